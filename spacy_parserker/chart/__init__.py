@@ -1,0 +1,7 @@
+"""CKY over binary trees: one interface, three back ends."""
+
+from .backends import BACKENDS
+from .interface import Chart
+from .nodes import Nodes
+
+__all__ = ["BACKENDS", "Chart", "Nodes"]

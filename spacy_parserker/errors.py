@@ -1,0 +1,20 @@
+"""The errors and warnings that are meant for users."""
+
+
+class ParserkerError(ValueError):
+    """Bad input or a bad setting. The message is one line: the cause, then the fix."""
+
+
+class ParserkerWarning(UserWarning):
+    """The result is sound, but may not be what was expected."""
+
+
+def check_setting(name: str, value: object, valid: bool, expected: str) -> None:
+    if not valid:
+        raise ParserkerError(f"The setting {name} is {value!r}. Set it to {expected}.")
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's message, cut down to fit inside one of ours."""
+    lines = str(error).strip().splitlines()
+    return lines[0].rstrip(".") if lines else type(error).__name__
