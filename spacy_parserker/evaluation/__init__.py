@@ -1,0 +1,1 @@
+"""Scores of predicted trees against gold ones."""

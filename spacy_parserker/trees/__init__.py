@@ -1,0 +1,1 @@
+"""Trees, their bracket notation, and which tokens are words."""

@@ -1,0 +1,38 @@
+"""Tokens as bracket notation spells them, and as plain text."""
+
+import re
+
+_BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
+_PENN_TOKENS = {f"-{name}-" for name in _BRACKETS}
+_NAME = r"[LR][RSC]B|U\+(?!D[89A-F])[0-9A-F]{4}"
+_ESCAPED = re.compile(rf"-({_NAME})-|\\([/*])")
+# What would break the notation, and a hyphen that would be read as opening an escape.
+_UNSAFE = re.compile(rf"[()\\\s]|-(?=(?:{_NAME})[-()\\\s])")
+_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
+
+
+def escape(token: str) -> str:
+    """Round brackets become -LRB- and -RRB-; white space and backslashes, -U+0020- and so on.
+
+    A token that is already a Penn bracket stays as it is, so reads back as the bracket.
+    """
+    return token if token in _PENN_TOKENS else _UNSAFE.sub(_escape_character, token)
+
+
+def unescape(token: str) -> str:
+    return _ESCAPED.sub(_unescape_character, token)
+
+
+def plain(token: str) -> str:
+    """The token as an encoder should see it: no Penn spellings, and straight quotes."""
+    if token.isalnum():
+        return token
+    return {"``": '"', "''": '"', "`": "'"}.get(token) or unescape(token).translate(_QUOTES)
+
+
+def _escape_character(match: re.Match[str]) -> str:
+    return {"(": "-LRB-", ")": "-RRB-"}.get(match[0]) or f"-U+{ord(match[0]):04X}-"
+
+
+def _unescape_character(match: re.Match[str]) -> str:
+    return match[2] or _BRACKETS.get(match[1]) or chr(int(match[1][2:], 16))
