@@ -1,0 +1,1 @@
+"""The torch modules: the encoder, the hash layer and the losses."""

@@ -1,0 +1,61 @@
+"""Encoders small enough to make on the spot."""
+
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
+from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "project" / "sample.txt"
+SPECIAL = {"cls": "<s>", "pad": "<pad>", "sep": "</s>", "unk": "<unk>", "mask": "<mask>"}
+
+
+def make_encoder(folder, kind="roberta", seed=0, **sizes):
+    """RoBERTa's pieces are bytes. The others' tokenizer drops what it cannot show."""
+    special = list(SPECIAL.values())
+    if kind == "roberta":
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        tokenizer.decoder = decoders.ByteLevel()
+        alphabet = pre_tokenizers.ByteLevel.alphabet()
+        trainer = trainers.BpeTrainer(
+            vocab_size=900, special_tokens=special, initial_alphabet=alphabet, show_progress=False
+        )
+        tokenizer.train([str(SAMPLE)], trainer)
+    else:
+        words = dict.fromkeys([*special, *SAMPLE.read_text().lower().replace(".", " . ").split()])
+        vocab = {word: i for i, word in enumerate(words)}
+        tokenizer = Tokenizer(models.WordPiece(vocab, unk_token="<unk>"))
+        tokenizer.normalizer = normalizers.BertNormalizer()
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    names = {f"{name}_token": token for name, token in SPECIAL.items()}
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
+
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 3,
+        "num_attention_heads": 2,
+        "intermediate_size": 64,
+        "max_position_embeddings": 66,
+        "vocab_size": tokenizer.get_vocab_size(),
+    } | sizes
+    torch.manual_seed(seed)
+    config = AutoConfig.for_model(kind, pad_token_id=1, initializer_range=0.2, **sizes)
+    AutoModel.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+def make_model(folder, encoder_name, bits=16, order=1):
+    """An untrained hash layer in a folder, for the ``pretrained`` setting."""
+    from spacy_parserker.files import write_files
+    from spacy_parserker.nn.encoder_files import download_encoder
+    from spacy_parserker.nn.hash_layer import HashLayer
+    from spacy_parserker.pipeline.weights import Weights
+
+    encoder = download_encoder(encoder_name, None, 2)
+    torch.manual_seed(0)
+    layer = HashLayer(encoder.width, bits=bits, order=order)
+    layer.query.weight.data *= 5
+    write_files(folder, Weights(layer, encoder.identity).to_files())
+    return str(folder)
