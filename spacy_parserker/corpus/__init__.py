@@ -1,0 +1,1 @@
+"""Parsing many texts."""

@@ -1,0 +1,1 @@
+"""The spaCy component, its Thinc models, its extensions and its weights."""

@@ -1,0 +1,100 @@
+"""A Doc's sentences, as the encoder and the chart see them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from spacy.attrs import SENT_START
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from ..trees import punctuation
+
+_STOPS = frozenset(Sentencizer.default_punct_chars)
+
+
+class Sentence:
+    """Tokens ``start`` to ``end`` of a Doc.
+
+    tokens: their texts, less white space. The encoder gives each a vector.
+    offsets: [tokens, 2], where each starts and ends in the Doc's text.
+    words: the positions in ``tokens`` of those that the chart holds.
+    """
+
+    def __init__(self, doc: Doc, start: int, end: int) -> None:
+        self.doc, self.start, self.end = doc, start, end
+        found = [(token.text, token.idx) for token in doc[start:end]]
+        self.start_char, self.end_char = found[0][1], found[-1][1] + len(found[-1][0])
+        visible = [(text, at) for text, at in found if not text.isspace()]
+        self.tokens = [text for text, _ in visible]
+        self.offsets = np.array([(at, at + len(text)) for text, at in visible]).reshape(-1, 2)
+
+    @cached_property
+    def spaces(self) -> list[bool]:
+        return [*(self.offsets[1:, 0] > self.offsets[:-1, 1]).tolist(), True]
+
+    @cached_property
+    def words(self) -> list[int]:
+        return punctuation.find_words(self.tokens, self.spaces)
+
+    @cached_property
+    def compounds(self) -> list[tuple[int, int]]:
+        return punctuation.find_compounds(self.tokens, self.spaces, self.words)
+
+    @cached_property
+    def pauses(self) -> list[int]:
+        return punctuation.find_pauses(self.tokens, self.words)
+
+
+def split_sentences(doc: Doc) -> list[Sentence]:
+    """The Doc's own sentences if it has any; otherwise by rule. The Doc is not changed."""
+    if not len(doc):
+        return []
+    starts = [sent.start for sent in doc.sents] if has_sentences(doc) else _starts_by_rule(doc)
+    return [Sentence(doc, start, end) for start, end in pairwise([*starts, len(doc)])]
+
+
+def has_sentences(doc: Doc) -> bool:
+    return doc.has_annotation("SENT_START") or "sents" in doc.user_hooks
+
+
+def mark_sentences(doc: Doc, starts: Iterable[int]) -> None:
+    """In one go: ``Token.is_sent_start`` scans the whole Doc each time that it is set."""
+    flags = np.full(len(doc), -1, dtype=np.int64)
+    flags[list(starts)] = 1
+    doc.from_array([SENT_START], flags.view(np.uint64))  # type: ignore[arg-type]
+
+
+def _starts_by_rule(doc: Doc) -> list[int]:
+    """The sentencizer's rule: at the first token after a full stop that is no punctuation.
+
+    Besides, a blank line ends a sentence, white space stays with the sentence before
+    it, and opening quotes and brackets go with the sentence that they open.
+    """
+    starts, stopped, seen_text, line_ends = [0], False, False, 0
+    for token in doc:
+        text = token.text
+        if text.isspace():
+            line_ends += len((text.replace("\u2029", "\n\n") + ".").splitlines()) - 1
+            continue
+        if line_ends > 1 and seen_text:
+            starts.append(token.i)
+            stopped = False
+        elif stopped and not token.is_punct and text not in _STOPS:
+            starts.append(_with_opening_marks(doc, token.i))
+            stopped = False
+        stopped, seen_text, line_ends = stopped or text in _STOPS, True, 0
+    return starts
+
+
+def _with_opening_marks(doc: Doc, start: int) -> int:
+    """Step back over the marks that touch a sentence's first word and not its last stop."""
+    first = start
+    while not (doc[first - 1].whitespace_ or doc[first - 1].is_space):
+        if doc[first - 1].text in _STOPS:  # No space between the sentences, as in Chinese.
+            while doc[start - 1].text in "“‘「『（《【(":
+                start -= 1
+            return start
+        first -= 1
+    return first

@@ -1,0 +1,1 @@
+"""What ``spacy train`` needs: readers, objectives, batches, the log and checkpoints."""

@@ -1,0 +1,92 @@
+"""A run of ``spacy train`` that loses nothing.
+
+``spacy train`` deletes its earlier models as it starts. So it works in a folder beside
+the output, which also holds the checkpoint, and only a finished model is moved out.
+"""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from spacy.cli.train import train as spacy_train
+from spacy.schemas import ConfigSchemaTraining
+from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
+from thinc.api import ConfigValidationError
+
+from ..corpus.pipelines import check_language, choose_device
+from ..errors import ParserkerError, first_line
+from ..files import list_files
+from .checkpoints import saved_step
+from .readers import corpus_files
+
+
+def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
+    """Train, or go on with an unfinished run that had the same settings and text."""
+    list_files([config])
+    output = output.resolve()
+    previous = output.with_name(f"{output.name}.previous")
+    for folder in output, previous:
+        _check_replaceable(folder)
+    settings = _checked_settings(config, overrides)
+    choose_device(gpu >= 0)
+    work = output.with_name(f"{output.name}.unfinished") / _run_name(settings)
+    checkpoint = work / "checkpoint.safetensors"
+    start = saved_step(checkpoint)
+    if start:
+        print(f"Resuming from step {start}.")
+    resume = {
+        "vars.start": start,
+        "paths.checkpoint": str(checkpoint),
+        # spaCy takes 0 to mean no limit. A step past the last has a learning rate of 0.
+        "training.max_steps": max(settings["vars"]["steps"] - start, 1),
+    }
+    spacy_train(config, work, use_gpu=gpu, overrides=overrides | resume)
+
+    # The saved config says how to train the model from its first step.
+    saved = load_config(work / "model-last" / "config.cfg")
+    saved["vars"]["start"], saved["paths"]["checkpoint"] = 0, None
+    saved["training"]["max_steps"] = "${vars.steps}"
+    saved.to_disk(work / "model-last" / "config.cfg", interpolate=False)
+    if output.exists():
+        shutil.rmtree(previous, ignore_errors=True)
+        output.rename(previous)
+    (work / "model-last").rename(output)
+    shutil.rmtree(work)
+    if not any(work.parent.iterdir()):
+        work.parent.rmdir()
+    print(f"The trained pipeline is in {output}.")
+
+
+def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]:
+    """Try out the settings and the corpora before anything is downloaded or written."""
+    try:
+        settings = load_config(config, overrides, interpolate=True)
+        check_language(settings["nlp"]["lang"])
+        nlp = load_model_from_config(settings, auto_fill=True)
+        registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+        for corpus in resolve_dot_names(settings, ["corpora.train", "corpora.dev"]):
+            next(corpus(nlp), None)
+    except ConfigValidationError as error:
+        problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors or []]
+        raise ParserkerError(
+            f"Bad setting ({'; '.join(problems) or first_line(error)}). "
+            f"See {config} for the settings' names and types."
+        ) from error
+    return settings
+
+
+def _check_replaceable(folder: Path) -> None:
+    is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
+    if folder.exists() and not is_pipeline and (folder.is_file() or any(folder.iterdir())):
+        raise ParserkerError(
+            f"{folder} exists and is no spaCy pipeline. Choose another place with --vars.output."
+        )
+
+
+def _run_name(settings: dict[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
+    for file in corpus_files(Path(settings["paths"]["train"])):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]

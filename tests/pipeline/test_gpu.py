@@ -1,0 +1,60 @@
+import pytest
+import spacy
+import torch
+from thinc.api import Adam
+from thinc.compat import has_cupy_gpu
+from torch.profiler import ProfilerActivity, profile
+
+from spacy_parserker.chart import Chart
+
+from ..invariants import check, nodes
+from ..tiny import SAMPLE
+
+pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
+TEXT = SAMPLE.read_text()
+
+
+@pytest.fixture
+def gpu():
+    spacy.require_gpu()
+    yield
+    spacy.require_cpu()
+
+
+@pytest.fixture
+def cpu_doc(make_nlp):
+    return make_nlp()(TEXT)
+
+
+def test_everything_stays_on_the_gpu(cpu_doc, gpu, make_nlp, monkeypatch):
+    seen, best = [], Chart.best
+    monkeypatch.setattr(Chart, "best", lambda chart: seen.append(chart) or best(chart))
+    nlp = make_nlp()
+    doc = nlp(TEXT)
+    check(doc)
+    assert nodes(doc) == nodes(cpu_doc)
+    assert [chart._backend.__name__ for chart in seen] == ["spacy_parserker.chart.gpu"]
+    with profile(activities=[ProfilerActivity.CUDA]) as profiler:
+        list(nlp.pipe(["It rained.", "We ate."]))
+        torch.cuda.synchronize()
+    assert nlp.get_pipe("parserker").features._own.model.device.type == "cuda"
+    assert sum("DtoH" in event.name for event in profiler.events()) == 1
+
+
+def test_mixed_precision(cpu_doc, gpu, make_nlp):
+    doc = make_nlp(precision="fastest")(TEXT)
+    check(doc)
+    exact, rough = ({node[:2] for node in nodes(each)} for each in (cpu_doc, doc))
+    assert len(exact & rough) > 0.9 * len(exact)
+    assert nodes(doc) != nodes(cpu_doc)
+
+
+@pytest.mark.parametrize("encoder", [{}, {"frozen_layers": 0, "precision": "bf16"}])
+def test_trains_saves_and_loads(gpu, make_trainable, tmp_path, encoder):
+    nlp, examples = make_trainable(encoder, objective={"prior": 0.0})
+    optimizer = Adam(0.003)
+    losses = [nlp.update(examples, sgd=optimizer)["parserker"] for _ in range(40)]
+    assert sum(losses[-5:]) < 0.9 * sum(losses[:5])
+    assert nlp.get_pipe("parserker").weights.layer.mean.is_cuda
+    nlp.to_disk(tmp_path)
+    assert nodes(spacy.load(tmp_path)(TEXT)) == nodes(nlp(TEXT))
