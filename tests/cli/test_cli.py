@@ -1,0 +1,117 @@
+import io
+import json
+import sys
+
+import pytest
+import spacy
+
+from spacy_parserker.cli import main
+from spacy_parserker.corpus import output
+from spacy_parserker.trees.brackets import read_trees
+
+TEXT = "The café opens\nlate. We ate (twice).\n\nYes\n"
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tiny_model, tmp_path):
+    """Runs a command. Gives what it printed, or raises SystemExit with its error."""
+
+    def run(command, *arguments, stdin=""):
+        line = ["parserker", command, "--model", tiny_model, "--cpu", *map(str, arguments)]
+        monkeypatch.setattr(sys, "argv", line)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        try:
+            main()
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+def test_text_files_and_standard_input_agree(cli, nlp, tmp_path):
+    expected = "".join(f"{sentence._.parse_string}\n" for sentence in nlp(TEXT).sents)
+    (tmp_path / "a.txt").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "b.txt").write_bytes(TEXT.encode("utf-16"))
+    nlp.to_disk(tmp_path / "saved")
+    assert cli("parse", "--text", TEXT) == cli("parse", stdin=TEXT) == expected
+    assert cli("parse", "a.txt") == cli("parse", "b.txt", "--encoding", "utf-16") == expected
+    assert cli("parse", "a.txt", "--model", "saved", "--precision", "fp32") == expected
+
+
+def test_json_lines(cli, nlp):
+    rows = list(map(json.loads, cli("parse", "-t", TEXT, "-f", "jsonl").splitlines()))
+    found = [(r["text"][n["start"] : n["end"]], n["code"]) for r in rows for n in r["constituents"]]
+    assert found == [(span.text.strip(), span._.code) for span in nlp(TEXT)._.constituents]
+
+
+@pytest.mark.parametrize(
+    "switch, last", [("--lines", ("Do", "n't", "go", ".")), ("--tokenized", ("Don't", "go."))]
+)
+def test_line_n_out_is_line_n_in(cli, switch, last):
+    lines = cli("parse", switch, stdin="One . Two .\n\n...\nDon't go.\n").splitlines()
+    tokens = [tree.tokens for line in lines for tree in read_trees(line)]
+    assert len(lines) == 4 and lines[1] == ""
+    assert tokens == [("One", ".", "Two", "."), ("...",), last]
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_earlier_output_is_never_lost(cli, monkeypatch, tmp_path, failure):
+    cli("parse", "-t", "We ate.", "-o", "out")
+    earlier = (tmp_path / "out").read_text()
+    with pytest.raises(SystemExit, match="--overwrite"):
+        cli("parse", "-t", TEXT, "-o", "out")
+
+    def fail(*_):
+        yield "(X half)"
+        raise failure
+
+    monkeypatch.setattr(output, "sentence_lines", fail)
+    with pytest.raises(SystemExit):
+        cli("parse", "-t", TEXT, "-o", "out", "--overwrite")
+    assert [file.read_text() for file in tmp_path.iterdir()] == [earlier]
+    assert "We" in earlier
+
+
+def test_evaluate(cli, tmp_path):
+    (tmp_path / "a.mrg").write_text("(S (PRP We) (VP (VBD ate) (NP (DT the) (NN bread))) (. .))")
+    scores = json.loads(cli("evaluate", "a.mrg", "--json"))
+    assert scores["right branching"]["sentence_f1"] == 1
+    assert f"{100 * scores['model']['sentence_f1']:.1f}" in cli("evaluate", "a.mrg").splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["parse", "missing.txt"], "no file 'missing.txt'"),
+        (["parse", "old.txt"], "old.txt, line 1: .*--encoding"),
+        (["parse", "old.txt", "--encoding", "ansi-ish"], "unknown encoding"),
+        (["parse", "-t", "a", "-f", "xml"], "--format"),
+        (["parse", "-t", "a", "--lang", "klingon"], "no language 'klingon'"),
+        (["parse", "-t", "a", "--lang", "de", "--model", "auto"], "project run train"),
+        (["parse", "-t", "a", "--gpu"], "Install CuPy"),
+        (["evaluate", "open.mrg"], "open.mrg, line 2: .*never closed"),
+        (["evaluate", "open.mrg", "--max-depth", "1"], "Raise --max-depth"),
+        (["benchmark"], "no text to parse"),
+    ],
+)
+def test_errors_take_one_line(cli, tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.setattr(spacy, "prefer_gpu", lambda: False)
+    (tmp_path / "old.txt").write_bytes(TEXT.encode("cp1252"))
+    (tmp_path / "open.mrg").write_text("(S (NP (NN a)) (NN b))\n(S (NN a)")
+    with pytest.raises(SystemExit, match=f"^Error: .*{message}") as caught:
+        cli(*arguments)
+    assert "\n" not in caught.value.code and not capsys.readouterr().out
+
+
+def test_benchmark_reports_every_stage(cli, tiny_encoder, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    report = cli("benchmark", "a.txt", "--baseline", tiny_encoder, "--part=speed", "--rounds=1")
+    speed, stages = (
+        [line.split(" | ") for line in part.splitlines()] for part in report.strip().split("\n\n")
+    )
+    assert speed[0][0] == "| 3 sentences in 2 Docs" and speed[2][2] == "1.00"
+    assert all(0 <= float(cell.strip("% |")) < 100 for cell in stages[2][1:])

@@ -1,0 +1,62 @@
+import json
+
+import pytest
+import spacy
+
+from spacy_parserker.errors import ParserkerError
+from spacy_parserker.training.batches import make_batcher, make_schedule
+from spacy_parserker.training.readers import make_text_reader
+
+TEXT = "A title\n\nThe café opens\nlate. We ate there."
+SENTENCES = [["The", "café", "opens", "late", "."], ["We", "ate", "there", "."]]
+TREES = "(S (DT The) (NN café) (VP (VBZ opens) (RB late)) (. .)) (S (X We) (X ate) (X there) (. .))"
+
+
+def read(path, **settings):
+    return list(make_text_reader(str(path), **settings)(spacy.blank("en")))
+
+
+@pytest.mark.parametrize(
+    "name, text, encoding",
+    [
+        ("a.txt", TEXT, "utf-8"),
+        ("a.txt", "\ufeff" + TEXT.replace("\n", "\r\n"), "utf-8"),
+        ("a.TXT", TEXT.replace("\n", "\r"), "utf-16"),
+        ("a.jsonl", f"\n{json.dumps({'text': TEXT})}\r\n", "utf-8"),
+        ("a.mrg", TREES, "cp1252"),
+    ],
+)
+def test_every_kind_of_file_gives_only_tokens(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
+    examples = read(tmp_path, encoding=encoding)
+    assert [[token.text for token in each.predicted] for each in examples] == SENTENCES
+    assert not any(
+        each.reference.has_annotation("TAG") or each.reference.spans for each in examples
+    )
+
+
+@pytest.mark.parametrize(
+    "name, data, message",
+    [
+        ("a.txt", b"", "no sentence of 3 to 40 words"),
+        ("a.txt", TEXT.encode("cp1252"), "line 3: .*--vars.encoding"),
+        ("a.jsonl", b'{"text": "a"}\n{"txt": "b"}', "line 2: each line must be"),
+    ],
+)
+def test_errors(tmp_path, name, data, message):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(ParserkerError, match=message):
+        read(tmp_path / name)
+
+
+def test_batches_gather_nodes(tmp_path):
+    (tmp_path / "a.txt").write_text("We ate there. " * 7)
+    examples = read(tmp_path / "a.txt")
+    assert [len(batch) for batch in make_batcher(nodes=11)(examples)] == [3, 3]
+    assert [len(batch) for batch in make_batcher(nodes=1000)(examples)] == [7]
+
+
+def test_the_learning_rate_rises_and_falls():
+    rates = [rate for rate, _ in zip(make_schedule(1.0, 4, 0.5), range(5), strict=False)]
+    assert rates == [0.25, 0.75, 0.75, 0.25, 0]
