@@ -1,7 +1,7 @@
 """Reading text, and writing so that nothing half-written ever looks whole."""
 
 import io
-import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +14,7 @@ STDIN = Path("-")
 
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
-    """The files given, and all the visible files under the folders given, in order."""
+    """The files given, and those under the folders given, less hidden files and backups."""
     files = []
     for path in paths:
         if path.is_dir():
@@ -33,10 +33,12 @@ def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
     except UnicodeError as error:
-        line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
+        line = len(
+            (data[: getattr(error, "start", 0)].decode(encoding, "ignore") + ".").splitlines()
+        )
         raise ParserkerError(
             f"{path}, line {line}: not {encoding} text. Name the file's encoding with "
-            f"{option}, such as utf-16 or cp1252."
+            f"{option}, such as cp1252, utf-16 or utf-16-le."
         ) from None
     except LookupError as error:
         raise ParserkerError(f"{first_line(error)}. Give {option} a name like cp1252.") from None
@@ -49,7 +51,9 @@ def replacing(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
         scratch = Path(folder, path.name)
         yield scratch
-        os.replace(scratch, path)  # noqa: PTH105
+        if path.is_file():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -59,4 +63,4 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _hidden(relative: Path) -> bool:
-    return any(part.startswith(".") for part in relative.parts)
+    return any(part.startswith(".") or part.endswith("~") for part in relative.parts)

@@ -1,6 +1,7 @@
 """Numba kernels for one sentence of n words. ``backends`` derives the backward pass.
 
 Tables are indexed [start, end], and totals [start, end, bit]; all may be padded.
+Those that inner loops read are mirrored at [end, start], so both children lie along rows.
 ``bits`` is a tuple with an entry a bit, or None if there are none. Its length is part
 of its type, so each number of bits gets its own vector code.
 """
@@ -30,7 +31,7 @@ def sum_inside_spans(n: int, bits: Bits, pairs: Array, totals: Array) -> None:
             for k in range(len(bits)):
                 row[k] += pairs[l, r - 1, k]
                 below[r, k] += row[k]
-                totals[l, r, k] = below[r, k]
+                totals[l, r, k] = totals[r, l, k] = below[r, k]
 
 
 @kernel
@@ -54,10 +55,10 @@ def forward(
     p, products = np.empty(n), np.empty(n)
     i = 0
     for l in range(n - 1, -1, -1):
-        inside[l, l + 1] = spans[l, l + 1]
+        inside[l, l + 1] = inside[l + 1, l] = spans[l, l + 1]
         for r in range(l + 2, n + 1):
             below = _split_distribution(bits, totals, inside, l, r, products, p)
-            inside[l, r] = spans[l, r] + below
+            inside[l, r] = inside[r, l] = spans[l, r] + below
             if len(kept):
                 for a in range(r - l - 1):
                     kept[i + a] = p[a]
@@ -120,16 +121,18 @@ def best_tree(n: int, bits: Bits, totals: Array, spans: Array, nodes: Array) -> 
     best = np.empty((n + 1, n + 1))
     splits = np.empty((n + 1, n + 1), np.int32)
     for l in range(n - 1, -1, -1):
-        best[l, l + 1], splits[l, l + 1] = spans[l, l + 1], l
+        best[l, l + 1] = best[l + 1, l] = spans[l, l + 1]
+        splits[l, l + 1] = l
         for r in range(l + 2, n + 1):
             top, choice = -1e300, l + 1
             for m in range(l + 1, r):
-                score = best[l, m] + best[m, r]
+                score = best[l, m] + best[r, m]
                 if bits is not None:
                     score += total(maximum(_bit_scores(bits, totals, l, m, r), 0))
                 if score > top:
                     top, choice = score, m
-            best[l, r], splits[l, r] = spans[l, r] + top, choice
+            best[l, r] = best[r, l] = spans[l, r] + top
+            splits[l, r] = choice
 
     nodes[0, 0], nodes[2, 0] = 0, n
     for i in range(2 * n - 1):
@@ -151,7 +154,7 @@ def _split_distribution(
     top, count = -1e300, r - l - 1
     for a in range(count):
         m = l + 1 + a
-        p[a], products[a] = inside[l, m] + inside[m, r], 1.0
+        p[a], products[a] = inside[l, m] + inside[r, m], 1.0
         if bits is not None:
             g = _bit_scores(bits, totals, l, m, r)
             p[a] += total(maximum(g, 0))
@@ -168,7 +171,7 @@ def _split_distribution(
 
 @inline
 def _bit_scores(bits: Bits, totals: Array, l: int, m: int, r: int) -> Any:
-    between = load(bits, totals, l, r) - load(bits, totals, l, m) - load(bits, totals, m, r)
+    between = load(bits, totals, l, r) - load(bits, totals, l, m) - load(bits, totals, r, m)
     return between * (1 / ((m - l) * (r - m)))
 
 

@@ -1,3 +1,5 @@
+import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -30,15 +32,8 @@ def parse(
     """Parse text, and write one sentence a line."""
     if files and text is not None:
         raise ParserkerError("Give files or --text, not both.")
-    if output and output.exists() and not overwrite:
-        raise ParserkerError(f"{output} exists. Choose another --output, or add --overwrite.")
-    if missing := [str(file) for file in files or [] if file != STDIN and not file.exists()]:
-        raise ParserkerError(f"There is no file {missing[0]!r}. Check the path, or use --text.")
-    texts = (
-        [text]
-        if text is not None
-        else [read_text(f, encoding) for f in list_files(files or [STDIN])]
-    )
+    output = _check_output(output, overwrite)
+    texts = _read_files(files or [STDIN], encoding) if text is None else [_check_text(text)]
 
     from ..corpus.output import sentence_lines
     from ..corpus.pipelines import load_pipeline
@@ -59,3 +54,30 @@ def parse(
     else:
         with replacing(output) as scratch, scratch.open("wb") as file:
             file.writelines(rows)
+
+
+def _check_output(output: Path | None, overwrite: bool) -> Path | None:
+    if output is None or output == Path("-"):
+        return None
+    if output.exists() and not output.is_file():
+        raise ParserkerError(f"{output} is not a plain file. Name one, or leave --output out.")
+    if output.exists() and not overwrite:
+        raise ParserkerError(f"{output} exists. Choose another --output, or add --overwrite.")
+    return output.resolve()
+
+
+def _read_files(paths: list[Path], encoding: str) -> list[str]:
+    if missing := [str(path) for path in paths if path != STDIN and not os.path.lexists(path)]:
+        raise ParserkerError(f"There is no file {missing[0]!r}. Check the path, or use --text.")
+    files = list_files(paths)
+    if not files:
+        raise ParserkerError(f"There are no files in {paths[0]}. Check the path.")
+    return [read_text(file, encoding) for file in files]
+
+
+def _check_text(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeError:
+        raise ParserkerError("--text is not valid Unicode. Use a file, with --encoding.") from None
+    return io.StringIO(text, newline=None).read()

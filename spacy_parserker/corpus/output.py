@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span
 
+from ..errors import ParserkerError
 from ..pipeline import getters
 from ..pipeline.records import read_records
 
@@ -16,7 +17,11 @@ def sentence_lines(doc: Doc, prefix: str, format: str) -> Iterator[str]:
         yield json.dumps(empty) if format == "jsonl" else ""
     for record in read_records(doc, prefix):
         sentence = doc.char_span(record.start, record.end)
-        assert sentence is not None
+        if sentence is None:
+            raise ParserkerError(
+                "A later component merged tokens across a sentence boundary. "
+                "Put the parserker component after it."
+            )
         tree = getters.parse_string(sentence, prefix)
         if format == "jsonl":
             nodes = [

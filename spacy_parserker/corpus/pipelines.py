@@ -5,7 +5,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.util import get_installed_models, get_lang_class
+from spacy.util import get_installed_models
 
 from ..errors import ParserkerError
 from ..evaluation.unlabelled import Bounds
@@ -56,8 +56,10 @@ def choose_device(gpu: bool | None) -> bool:
 
 def check_language(lang: str) -> None:
     try:
-        get_lang_class(lang)
+        spacy.blank(lang)
     except ImportError as error:
+        if "[E048]" not in str(error):  # The language's tokenizer needs another package.
+            raise ParserkerError(" ".join(str(error).split())) from error
         raise ParserkerError(
             f"spaCy has no language {lang!r}. Set lang to one of its codes, or to xx for any."
         ) from error

@@ -73,5 +73,7 @@ class HashLayer(nn.Module):
 
     def _attend(self, queries: Tensor, keys: Tensor, batch: int) -> Tensor:
         """From two of [batch * n, bits * d_k] to [batch, n, n, bits]."""
-        q, k = (x.view(batch, -1, self.bits, self.head_width).transpose(1, 2) for x in (queries, keys))
+        q, k = (
+            x.view(batch, -1, self.bits, self.head_width).transpose(1, 2) for x in (queries, keys)
+        )
         return (q @ k.mT / math.sqrt(self.head_width)).permute(0, 2, 3, 1)

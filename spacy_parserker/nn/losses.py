@@ -16,8 +16,12 @@ from ..errors import check_setting
 Term = Callable[[Tensor, Tensor], Tensor]
 
 
-def _log_sum_exp(s: Tensor, mask: Tensor) -> Tensor:
-    return s.masked_fill(~mask, -torch.inf).logsumexp(1)
+def _over_positives(s: Tensor, positive: Tensor, sign: int = 1) -> Tensor:
+    """Log-sum-exp of sign * s over P. Positives are few, so only they are touched."""
+    rows, columns = positive.nonzero().T
+    values = sign * s[rows, columns]
+    top = s.new_empty(len(s)).scatter_reduce(0, rows, values.detach(), "amax", include_self=False)
+    return top + torch.zeros_like(top).index_add(0, rows, (values - top[rows]).exp()).log()
 
 
 def _negatives_and(s: Tensor, positive: Tensor, value: Tensor) -> Tensor:
@@ -26,7 +30,7 @@ def _negatives_and(s: Tensor, positive: Tensor, value: Tensor) -> Tensor:
 
 
 def _balanced_min(s: Tensor, positive: Tensor) -> Tensor:
-    return positive.sum(1).log() - _log_sum_exp(-s, positive)
+    return positive.sum(1).log() - _over_positives(s, positive, -1)
 
 
 NEGATIVE_TERMS: dict[str, Term] = {
@@ -36,8 +40,8 @@ NEGATIVE_TERMS: dict[str, Term] = {
 }
 POSITIVE_TERMS: dict[str, Term] = {
     "self": lambda s, positive: s.diagonal(),
-    "max": _log_sum_exp,
-    "min": lambda s, positive: -_log_sum_exp(-s, positive),
+    "max": _over_positives,
+    "min": lambda s, positive: -_over_positives(s, positive, -1),
     "balanced": _balanced_min,
     "mean": lambda s, positive: (s * positive).sum(1) / positive.sum(1),
 }

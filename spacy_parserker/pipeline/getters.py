@@ -132,6 +132,11 @@ def _node(span: Span, prefix: str) -> tuple[Record, int | None]:
         node = record.by_bounds.get(bounds)
         if node is not None or bounds == (record.start, record.end):
             return record, node
+        if (span.start, span.end) == (span.sent.start, span.sent.end):
+            raise ParserkerError(
+                f"The sentence {span.text[:40]!r} has no tree, as the sentences changed after "
+                "parsing. Parse the Doc again, or put the parserker component last."
+            )
     raise ParserkerError(
         f"{span.text[:40]!r} is no constituent. "
         f"Use span._.{prefix}parent for the smallest one that covers it."

@@ -73,7 +73,7 @@ class Record:
 
 
 # What was last read from each Doc, so that a look-up need not scan all its sentences.
-_read: WeakKeyDictionary[Doc, dict[str, list[Record]]] = WeakKeyDictionary()
+_read: WeakKeyDictionary[Doc, dict[str, tuple[int, list[Record]]]] = WeakKeyDictionary()
 
 
 def write_records(doc: Doc, prefix: str, parses: Iterable[Parse], bits: int) -> None:
@@ -109,15 +109,18 @@ def read_records(doc: Doc, prefix: str) -> list[Record]:
         free = records[-1].end if records else 0
         if free <= start and end <= len(text) and stored["checksum"] == _checksum(text[start:end]):
             records.append(Record(key, stored))
-    _read.setdefault(doc, {})[prefix] = records
+    _read.setdefault(doc, {})[prefix] = len(doc.user_data), records
     return records
 
 
 def record_at(doc: Doc, prefix: str, offset: int) -> Record | None:
     """The record of the sentence that holds a character."""
-    record = _search(_read.get(doc, {}).get(prefix, []), offset)
+    size, records = _read.get(doc, {}).get(prefix, (-1, []))
+    record = _search(records, offset)
     if record and user_data(doc).get(record.key) is record.stored:
         return record
+    if not record and size == len(doc.user_data):
+        return None
     return _search(read_records(doc, prefix), offset)
 
 

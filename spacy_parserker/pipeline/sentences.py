@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..trees import punctuation
 
 _STOPS = frozenset(Sentencizer.default_punct_chars)
+_OPENERS = frozenset("([{“‘«„「『（《【")
 
 
 class Sentence:
@@ -89,12 +90,19 @@ def _starts_by_rule(doc: Doc) -> list[int]:
 
 
 def _with_opening_marks(doc: Doc, start: int) -> int:
-    """Step back over the marks that touch a sentence's first word and not its last stop."""
+    """Step back over the marks that touch a sentence's first word, and over opening ones."""
     first = start
-    while not (doc[first - 1].whitespace_ or doc[first - 1].is_space):
-        if doc[first - 1].text in _STOPS:  # No space between the sentences, as in Chinese.
-            while doc[start - 1].text in "“‘「『（《【(":
-                start -= 1
-            return start
+    while doc[first - 1].text not in _STOPS and not _follows_space(doc, first):
         first -= 1
-    return first
+    if _follows_space(doc, first):  # If not, nothing parts the sentences, as in Chinese.
+        start = first
+    while doc[start - 1].text in _OPENERS and (
+        # Where it ends a German quotation, it has a space after it and none before.
+        _follows_space(doc, start - 1) or not _follows_space(doc, start)
+    ):
+        start -= 1
+    return start
+
+
+def _follows_space(doc: Doc, i: int) -> bool:
+    return bool(doc[i - 1].whitespace_) or doc[i - 1].is_space

@@ -16,7 +16,7 @@ from spacy.util import load_config, load_model_from_config, registry, resolve_do
 from thinc.api import ConfigValidationError
 
 from ..corpus.pipelines import check_language, choose_device
-from ..errors import ParserkerError, first_line
+from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
 from .checkpoints import saved_step
 from .readers import corpus_files
@@ -48,6 +48,8 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     saved = load_config(work / "model-last" / "config.cfg")
     saved["vars"]["start"], saved["paths"]["checkpoint"] = 0, None
     saved["training"]["max_steps"] = "${vars.steps}"
+    # ``nlp.resume_training`` reads this section without filling in its variables.
+    saved["training"]["optimizer"] = settings["training"]["optimizer"]
     saved.to_disk(work / "model-last" / "config.cfg", interpolate=False)
     if output.exists():
         shutil.rmtree(previous, ignore_errors=True)
@@ -63,6 +65,9 @@ def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]
     """Try out the settings and the corpora before anything is downloaded or written."""
     try:
         settings = load_config(config, overrides, interpolate=True)
+        steps = settings["training"]["max_steps"]
+        same = steps == settings["vars"]["steps"]
+        check_setting("training.max_steps", steps, same, "${vars.steps}, and use --vars.steps")
         check_language(settings["nlp"]["lang"])
         nlp = load_model_from_config(settings, auto_fill=True)
         registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]

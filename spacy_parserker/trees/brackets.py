@@ -12,7 +12,7 @@ MAX_DEPTH = 10_000
 _WRAPPERS = {"", "TOP", "ROOT"}
 _COMMENTS = ("#", "*x*", "%", ";", "//")
 # A tagged token, an opening bracket with its label, a closing one, or a token with no tag.
-_ITEM = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
+_ITEM = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+", re.ASCII)
 _CATEGORY = re.compile(r"[^\W_]+")
 
 
@@ -47,7 +47,7 @@ def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) ->
         if tag:
             tree.add_token(tag, token)
         elif label is not None:
-            if tree.path and not label:
+            if label in _WRAPPERS and any(p.label not in _WRAPPERS for p in tree.phrases[:2]):
                 raise refuse(began, "the tree that starts here is never closed. Add a ')'.")
             if len(tree.path) >= max_depth:
                 problem = f"this tree is nested over {max_depth} deep. Raise --max-depth."
@@ -55,6 +55,8 @@ def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) ->
             tree.open(label)
         elif tree.path:
             tree.close() if item[0] == ")" else tree.add_token("", item[0])
+        elif not item[0].strip("\ufeff").strip():  # Joined files have byte-order marks inside.
+            continue
         elif item[0].startswith(_COMMENTS):
             position = text.find("\n", position) + 1 or len(text)
             continue
@@ -64,6 +66,9 @@ def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) ->
             problem = f"{item[0][:30]!r} is outside any tree. Give a file of bracketed trees."
             raise refuse(item.start(), problem)
         if not tree.path:
+            if any(tree.tags) and not all(tree.tags):
+                untagged = tree.tokens[tree.tags.index("")]
+                raise refuse(began, f"in this tree {untagged!r} has no tag. Write (TAG token).")
             yield tree.finish()
             tree = _Builder()
     if tree.path:

@@ -4,6 +4,7 @@
 white space follows token i.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +14,7 @@ from .spelling import plain
 _WORD_MARKS = set("%‰‱&#@§％＆＃＠٪")  # Punctuation to Unicode, but spoken.
 _HYPHENS = {"-", "\u2010", "\u2011"}
 _APOSTROPHES = {"'", "’"}
+_ELIDED = re.compile(r"\d\ds?|tis|twas|til|em|cause", re.IGNORECASE)  # As in the '90s.
 _PAUSES = set(",;:，；：、،؛")
 _CLOSERS = {
     "'": "'’", "`": "'’", "‘": "’'", "‚": "‘’", '"': '"”', "“": '”"', "„": '“”"',
@@ -37,13 +39,14 @@ def find_words(tokens: Sequence[str], spaces: Sequence[bool]) -> list[int]:
     words = [i for i, token in enumerate(tokens) if is_word(token)]
     marks = [i for i, token in enumerate(tokens) if token in ("'", "’", "‘", "`")]
     quoting = False
-    for i, following in zip(marks, [*marks[1:], None], strict=False):
-        if tokens[i] not in _APOSTROPHES or _leans_right(spaces, i):
+    for i, later in zip(marks, [*marks[1:], None], strict=False):
+        if tokens[i] not in _APOSTROPHES:
             quoting = True
-        elif i and tokens[i - 1].rstrip(".").endswith(tuple("sSxXzZ")):
-            # Inside a quotation it is the closing mark, unless a later one can be.
-            closes_later = following is not None and _can_close(tokens, spaces, following)
-            if quoting and not closes_later:
+        elif _leans_right(spaces, i):
+            quoting = quoting or not (tokens[i] == "’" or _ELIDED.fullmatch(tokens[i + 1]))
+        elif _follows_sibilant(tokens, i):
+            # Inside a quotation it is the closing mark, unless a later one can only be that.
+            if quoting and not (later and _only_closes(tokens, spaces, later)):
                 quoting = False
             else:
                 words.append(i)
@@ -120,8 +123,14 @@ def _is_pause(token: str) -> bool:
     )
 
 
-def _can_close(tokens: Sequence[str], spaces: Sequence[bool], i: int) -> bool:
-    return tokens[i] in _APOSTROPHES and not _leans_right(spaces, i)
+def _follows_sibilant(tokens: Sequence[str], i: int) -> bool:
+    return i > 0 and tokens[i - 1].endswith((*"sSxXzZ", "S."))
+
+
+def _only_closes(tokens: Sequence[str], spaces: Sequence[bool], i: int) -> bool:
+    """A possessive has something after it to possess."""
+    possessive = _follows_sibilant(tokens, i) and any(map(is_word, tokens[i + 1 : i + 2]))
+    return tokens[i] in _APOSTROPHES and not _leans_right(spaces, i) and not possessive
 
 
 def _leans_right(spaces: Sequence[bool], i: int) -> bool:

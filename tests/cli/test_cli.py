@@ -38,6 +38,7 @@ def test_text_files_and_standard_input_agree(cli, nlp, tmp_path):
     (tmp_path / "b.txt").write_bytes(TEXT.encode("utf-16"))
     nlp.to_disk(tmp_path / "saved")
     assert cli("parse", "--text", TEXT) == cli("parse", stdin=TEXT) == expected
+    assert cli("parse", "--text", TEXT.replace("\n", "\r"), "-o", "-") == expected
     assert cli("parse", "a.txt") == cli("parse", "b.txt", "--encoding", "utf-16") == expected
     assert cli("parse", "a.txt", "--model", "saved", "--precision", "fp32") == expected
 
@@ -76,6 +77,14 @@ def test_earlier_output_is_never_lost(cli, monkeypatch, tmp_path, failure):
     assert "We" in earlier
 
 
+def test_output_goes_through_a_link_and_keeps_its_mode(cli, tmp_path):
+    (tmp_path / "private").touch(mode=0o600)
+    (tmp_path / "link").symlink_to("private")
+    cli("parse", "-t", "We ate.", "-o", "link", "--overwrite")
+    assert "We" in (tmp_path / "private").read_text()
+    assert (tmp_path / "private").stat().st_mode & 0o777 == 0o600
+
+
 def test_evaluate(cli, tmp_path):
     (tmp_path / "a.mrg").write_text("(S (PRP We) (VP (VBD ate) (NP (DT the) (NN bread))) (. .))")
     scores = json.loads(cli("evaluate", "a.mrg", "--json"))
@@ -95,6 +104,8 @@ def test_evaluate(cli, tmp_path):
         (["parse", "-t", "a", "--gpu"], "Install CuPy"),
         (["evaluate", "open.mrg"], "open.mrg, line 2: .*never closed"),
         (["evaluate", "open.mrg", "--max-depth", "1"], "Raise --max-depth"),
+        (["parse", "-t", "a", "-o", ".", "--overwrite"], "not a plain file"),
+        (["parse", "-t", "\udcff"], "not valid Unicode"),
         (["benchmark"], "no text to parse"),
     ],
 )

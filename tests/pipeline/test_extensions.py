@@ -94,6 +94,13 @@ def test_merging_keeps_the_nodes_whose_bounds_remain(doc, is_node):
     assert "-U+0020-" in next(doc.sents)._.parse_string
 
 
+def test_sentences_that_changed_after_parsing(doc):
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[9:11])
+    with pytest.raises(ParserkerError, match="sentences changed after parsing"):
+        _ = next(doc.sents)._.parse_string
+
+
 def test_splitting_keeps_every_node(doc):
     before = nodes(doc)
     with doc.retokenize() as retokenizer:

@@ -79,6 +79,10 @@ def test_white_space_changes_no_phrase(nlp, text):
         ("A title\n\nIt rained\nhard. We left", ["A title", "It rained\nhard.", "We left"]),
         ("One\r\n\r\nTwo\r\rThree\n \nFour\r\nfive", ["One", "Two", "Three", "Four\r\nfive"]),
         ('He left. "Go!" (Now.) Yes', ["He left.", '"Go!"', "(Now.)", "Yes"]),
+        (
+            "Il part. « Bonjour. » ( Oui ) „Ja.“ Gut",
+            ["Il part.", "« Bonjour. »", "( Oui ) „Ja.“", "Gut"],
+        ),
         ("Go.\n\n***\n\nStop.", ["Go.", "***", "Stop."]),
     ],
 )
@@ -121,7 +125,8 @@ def test_other_spellings_give_the_same_codes(nlp):
 
 def test_which_tokens_have_leaves(nlp):
     assert "'" in texts(nlp("the girls' coats"))
-    assert "，" not in texts(nlp("Later，we ate."))
+    assert len(nlp("Later， we ate.")._.constituents) == 5
+    assert nlp(Doc(nlp.vocab, words=["Later", "，", "we"]))[1]._.code is None
     assert {"<mask>", "[SEP]"} <= set(texts(nlp(Doc(nlp.vocab, words=["<mask>", "or", "[SEP]"]))))
 
 

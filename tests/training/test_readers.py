@@ -3,7 +3,7 @@ import json
 import pytest
 import spacy
 
-from spacy_parserker.errors import ParserkerError
+from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.training.batches import make_batcher, make_schedule
 from spacy_parserker.training.readers import make_text_reader
 
@@ -29,7 +29,8 @@ def read(path, **settings):
 def test_every_kind_of_file_gives_only_tokens(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
-    examples = read(tmp_path, encoding=encoding)
+    with pytest.warns(ParserkerWarning, match="Skipping 1 .* photo.jpg"):
+        examples = read(tmp_path, encoding=encoding)
     assert [[token.text for token in each.predicted] for each in examples] == SENTENCES
     assert not any(
         each.reference.has_annotation("TAG") or each.reference.spans for each in examples
@@ -39,6 +40,7 @@ def test_every_kind_of_file_gives_only_tokens(tmp_path, name, text, encoding):
 @pytest.mark.parametrize(
     "name, data, message",
     [
+        ("a.jsonl", b'{"text": "cut \\ud83d"}', "line 1: .*valid Unicode"),
         ("a.txt", b"", "no sentence of 3 to 40 words"),
         ("a.txt", TEXT.encode("cp1252"), "line 3: .*--vars.encoding"),
         ("a.jsonl", b'{"text": "a"}\n{"txt": "b"}', "line 2: each line must be"),
@@ -48,6 +50,13 @@ def test_errors(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(ParserkerError, match=message):
         read(tmp_path / name)
+
+
+def test_one_sentence_a_line(tmp_path):
+    (tmp_path / "a.txt").write_text("we ate there\n" * 20 + "\nIt was good.")
+    with pytest.warns(ParserkerWarning, match="Most of .* is left out.*lines=true"):
+        assert len(read(tmp_path)) == 1
+    assert len(read(tmp_path, lines=True)) == 21
 
 
 def test_batches_gather_nodes(tmp_path):

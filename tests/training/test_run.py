@@ -70,7 +70,9 @@ def test_an_interrupted_run_loses_nothing(train, interrupt, tmp_path, capsys, co
     assert weights(tmp_path / "model") == earlier
     assert train("model", config) == whole
     assert "Resuming from step 6." in capsys.readouterr().out
-    assert spacy.load(tmp_path / "model").config.interpolate()["training"]["max_steps"] == 10
+    nlp = spacy.load(tmp_path / "model")
+    assert nlp.config.interpolate()["training"]["max_steps"] == 10
+    assert nlp.resume_training().learn_rate > 0
 
 
 def test_a_run_on_other_text_starts_afresh(train, interrupt, tmp_path, capsys):
@@ -100,6 +102,7 @@ def test_a_folder_of_other_things_is_never_replaced(train, tmp_path):
         ({"components.parserker.bits": "many"}, "bits"),
         ({"components.parserker.bitz": 8}, "bitz"),
         ({"component.parserker.bits": 8}, "component.parserker.bits"),
+        ({"training.max_steps": 2}, "use --vars.steps"),
         ({"nlp.lang": "klingon"}, "no language 'klingon'"),
     ],
 )

@@ -80,6 +80,11 @@ def test_spellings_of_one_tree(text):
     assert list(read_trees(text)) == [TREE]
 
 
+def test_only_ascii_white_space_parts_tokens():
+    [tree] = read_trees("\ufeff\xa0(NP (CD 10\xa0000) (NN a\u200ab))")
+    assert tree.tokens == ("10\xa0000", "a\u200ab")
+
+
 def test_one_word_trees_and_roots_with_several_children():
     one, bare, several = read_trees("(ROOT (UH Yes)) (UH Yes) ( (NP (NN a)) (NP (NN b)) )")
     assert one == bare == Tree(("Yes",), ("UH",), ())
@@ -92,6 +97,8 @@ def test_one_word_trees_and_roots_with_several_children():
         (f"{PLAIN}\n{PLAIN[:-1]}\n{PLAIN}", "line 2: .* never closed"),
         (f"( {PLAIN}\n( {PLAIN} ))", "line 1: .* never closed"),
         (f"{PLAIN}\n\n{PLAIN})", "line 3: a '\\)' closes nothing"),
+        (f"(TOP {PLAIN}\n(TOP {PLAIN}))", "line 1: .* never closed"),
+        ("\n(NP (DT the) (NNP New York))", "line 2: in this tree 'New' has no tag"),
         ("\nJust text.", "line 2: 'Just' is outside any tree"),
     ],
 )

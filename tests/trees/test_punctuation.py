@@ -25,6 +25,9 @@ def split(text):
         ("he says '|cats|' twice", "he says cats twice"),
         ("‘|the girls|’ coats|’", "the girls ’ coats"),
         ("'|hi|' said the boys|' aunt", "hi said the boys ' aunt"),
+        ("'|experts|' hate James|' advice", "experts hate James ' advice"),
+        ("in the '|90s the girls|' coats", "in the 90s the girls ' coats"),
+        ("’|Twas the girls|’ day", "Twas the girls ’ day"),
         ("'|cats|' and '|dogs|'", "cats and dogs"),
     ],
 )
