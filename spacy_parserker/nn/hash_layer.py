@@ -59,7 +59,7 @@ class HashLayer(nn.Module):
 
     def _by_length(self, h: Tensor, lengths: Sequence[int]) -> Tensor:
         """The same with no padding, so that no rounding depends on the rest of the batch."""
-        project = [make_linear(x, "fp32") if has_onednn() else x for x in (self.query, self.key)]
+        project = [make_linear("fp32", x) if has_onednn() else x for x in (self.query, self.key)]
         queries, keys = project[0](h), project[1](h)
         pairs = h.new_zeros(len(lengths), max(lengths), max(lengths), self.bits)
         sentence = word = 0

@@ -50,12 +50,10 @@ class _Layer:
     def __init__(self, layer: Any, heads: int, precision: str) -> None:
         attention = layer.attention.self
         self.heads = heads
-        self.query = make_linear(attention.query, precision)
-        self.key = make_linear(attention.key, precision)
-        self.value = make_linear(attention.value, precision)
-        self.merge = make_linear(layer.attention.output.dense, precision)
-        self.widen = make_linear(layer.intermediate.dense, precision)
-        self.narrow = make_linear(layer.output.dense, precision)
+        self.project = make_linear(precision, attention.query, attention.key, attention.value)
+        self.merge = make_linear(precision, layer.attention.output.dense)
+        self.widen = make_linear(precision, layer.intermediate.dense)
+        self.narrow = make_linear(precision, layer.output.dense)
         self.activation = layer.intermediate.intermediate_act_fn
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
@@ -64,11 +62,10 @@ class _Layer:
         return self.norms[1](self.narrow(self.activation(self.widen(x))).add_(x))
 
     def _attend(self, x: Tensor, groups: list[tuple[int, int]]) -> Tensor:
-        sizes = [count * n for count, n in groups]
-        parts = [project(x).split(sizes) for project in (self.query, self.key, self.value)]
+        parts = self.project(x).split([count * n for count, n in groups])
         outputs = []
-        for (count, n), *inputs in zip(groups, *parts, strict=True):
-            q, k, v = (part.view(count, n, self.heads, -1).transpose(1, 2) for part in inputs)
+        for (count, n), part in zip(groups, parts, strict=True):
+            q, k, v = part.view(count, n, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
             mixed = scaled_dot_product_attention(q, k, v)
             outputs.append(mixed.transpose(1, 2).reshape(count * n, -1))
         return torch.cat(outputs)

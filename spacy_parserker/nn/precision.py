@@ -43,8 +43,11 @@ def has_onednn() -> bool:
     return torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
 
-def make_linear(layer: nn.Linear, precision: str) -> Linear:
-    weight, bias = layer.weight.detach(), layer.bias.detach()
+def make_linear(precision: str, *layers: nn.Linear) -> Linear:
+    """Several layers become one, with their outputs side by side."""
+    weight, bias = layers[0].weight.detach(), torch.cat([layer.bias.detach() for layer in layers])
+    if len(layers) > 1:
+        weight = torch.cat([layer.weight.detach() for layer in layers])
     if precision == "int8":
         return _Int8Linear(weight, bias)
     if precision == "bf16":

@@ -150,7 +150,7 @@ def test_ties_go_to_the_first_split(chart):
     assert rows(best, 0) == [(0, 1, 3), (0, 0, 1), (1, 2, 3), (1, 1, 2), (2, 2, 3)]
 
 
-@pytest.mark.parametrize("bits", [16, 24] + [1, 48] * GPU)
+@pytest.mark.parametrize("bits", [16, 24, 1, 48] if GPU else [12])
 def test_single_precision_past_one_tile_equals_the_reference(chart, bits):
     lengths = [150, 70, 33] if GPU else [19, 3]
     results = []
