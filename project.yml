@@ -24,6 +24,8 @@ vars:
   version: "0.1.0"
   # What to score on. With none, the test half of NLTK's Wall Street Journal sample.
   treebank: ""
+  # The seed of the shipped model en.
+  en_seed: 3
 
 directories: ["packages"]
 
@@ -82,7 +84,7 @@ commands:
     script:
       - >-
         python -m project.scripts.rebuild en --gum "${vars.gum}" --cache "${vars.cache}"
-        --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-en-small
     help: "Make the shipped model en_small, taught by en"
