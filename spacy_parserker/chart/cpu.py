@@ -11,8 +11,9 @@ from torch.autograd.function import once_differentiable
 
 from . import cpu_kernels
 
-# With a smaller sum of cubed lengths, starting threads costs more than it saves.
-_WORTH_THREADS = 300_000
+# With a smaller sum of cubed lengths, threads cost more than they save: they have to
+# start, and to share the cores with PyTorch's, which spin for a while after each operation.
+_WORTH_THREADS = 2_000_000
 
 
 def sum_inside_spans(pairs: Tensor, lengths: Tensor) -> Tensor:

@@ -4,6 +4,17 @@ import torch
 from spacy_parserker.chart import Chart, Nodes, backends
 
 
+def test_threads_change_nothing(monkeypatch):
+    def marginals():
+        return Chart([9, 4, 7, 1], pairs=pairs).span_marginals
+
+    pairs = torch.randn(4, 9, 9, 3, generator=torch.Generator().manual_seed(0))
+    alone = marginals()
+    monkeypatch.setattr("spacy_parserker.chart.cpu._WORTH_THREADS", 0)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
+    assert torch.equal(marginals(), alone)
+
+
 def test_bit_scores_do_not_drift_in_long_sentences():
     pairs = torch.randn(1, 1200, 1200, 1, generator=torch.Generator().manual_seed(0)) + 5
     rows = [(0, 1197, 1198, 1199), (0, 0, 1, 1200), (0, 0, 1199, 1200), (0, 3, 600, 1100)]
