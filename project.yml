@@ -9,6 +9,8 @@ vars:
   encoding: "utf-8"
   lang: "en"
   gum: "assets/gum"
+  craft: "assets/craft"
+  chinese: "assets/ud-chinese"
   # How. `set` changes any other setting: "components.parserker.bits=24 training.dropout=0.2"
   config: "project/configs/cpu.cfg"
   encoder: ""
@@ -16,8 +18,21 @@ vars:
   seed: 0
   set: ""
   gpu: -1
+  # With no teachers' config: teachers.cfg for English, and teachers-any.cfg otherwise.
+  teachers: ""
+  # What CCM reads in place of classes of its own: "gold", or a pipeline with a tagger.
+  tags: ""
+  # What compare and experiments run.
+  models: "en en_small en_labelled"
+  experiment: "all"
+  seeds: 2
   # Where things go.
   output: "training/model"
+  taught: "training/taught.mrg"
+  student: "training/student"
+  labelled: "training/labelled"
+  classic: "training"
+  results: "training/results"
   cache: "training/views.sqlite"
   export: "training/export"
   name: "parserker"
@@ -40,10 +55,38 @@ assets:
     description: "NLTK's Penn Treebank sample, for scoring only. Non-commercial use."
     url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/treebank.zip"
     checksum: "78c24a97940c2504d0ad35dd3f8a560b"
+  - dest: "assets/craft"
+    description: "The CRAFT corpus (Verspoor et al. 2012), for en_labelled"
+    extra: true
+    git:
+      repo: "https://github.com/UCDenver-ccp/CRAFT"
+      branch: "v5.0.2"
+      path: "structural-annotation/treebank/penn"
+  - dest: "assets/ud-chinese/zh_gsdsimp-ud-dev.conllu"
+    description: "Universal Dependencies' Chinese GSDSimp, for zh. Only its words are read."
+    extra: true
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSDSimp/eb3aed3/zh_gsdsimp-ud-dev.conllu"
+    checksum: "07dd45d5dd196417d376fcd43d2757f6"
+  - dest: "assets/ud-chinese/zh_gsdsimp-ud-test.conllu"
+    description: "More of the same"
+    extra: true
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSDSimp/eb3aed3/zh_gsdsimp-ud-test.conllu"
+    checksum: "3d3cab8f5efb484a906c66b5a9985b0c"
+  - dest: "assets/ud-chinese/zh_pud-ud-test.conllu"
+    description: "Universal Dependencies' Chinese PUD, for zh. Only its words are read."
+    extra: true
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-PUD/2849afd/zh_pud-ud-test.conllu"
+    checksum: "fbd2f6f5fb2c72e73460fbcfb9001c87"
+  - dest: "assets/sinica_treebank.zip"
+    description: "NLTK's Sinica Treebank sample, for scoring only. Non-commercial use."
+    extra: true
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/sinica_treebank.zip"
+    checksum: "979a905010d475a74475064211cd63c8"
 
 workflows:
   all: [train, evaluate, package]
-  rebuild: [rebuild-en, rebuild-en-small]
+  stages: [train, teach, distil]
+  rebuild: [rebuild-en, rebuild-en-small, rebuild-en-labelled, rebuild-zh]
 
 # The commands declare no outputs, so none is ever skipped: spaCy cannot see that a
 # corpus named by a variable has changed. The view cache makes a rerun quick.
@@ -56,6 +99,72 @@ commands:
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
         --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
         --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
+
+  - name: teach
+    help: "Have the trained pipeline and other teachers vote on trees for the text"
+    script:
+      - >-
+        python -m project.scripts.teach "${vars.output}" "${vars.taught}"
+        --teachers "${vars.teachers}" --corpus "${vars.corpus}" --gum "${vars.gum}"
+        --encoding "${vars.encoding}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --cache "${vars.cache}" --set "${vars.set}"
+
+  - name: distil
+    help: "Train a better pipeline on the teachers' trees"
+    script:
+      - >-
+        python -m project.scripts.distil "${vars.output}" "${vars.taught}" "${vars.student}"
+        --steps "${vars.steps}" --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}"
+        --set "${vars.set}"
+
+  - name: train-labelled
+    help: "Train a pipeline with categories from a bracketed treebank"
+    script:
+      - >-
+        python -m project.scripts.train_labelled --output "${vars.labelled}"
+        --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
+        --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
+
+  - name: train-ccm
+    help: "Train the constituent-context model"
+    script:
+      - >-
+        python -m project.scripts.train_classic ccm "${vars.classic}/ccm" --corpus "${vars.corpus}"
+        --gum "${vars.gum}" --encoding "${vars.encoding}" --lang "${vars.lang}"
+        --tags "${vars.tags}" --seed "${vars.seed}" --set "${vars.set}"
+
+  - name: train-prpn
+    help: "Train PRPN"
+    script:
+      - >-
+        python -m project.scripts.train_classic prpn "${vars.classic}/prpn"
+        --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --lang "${vars.lang}" --seed "${vars.seed}" --set "${vars.set}"
+
+  - name: train-branching
+    help: "Save a pipeline whose trees have a fixed shape"
+    script:
+      - >-
+        python -m project.scripts.train_classic branching "${vars.classic}/branching"
+        --gum "${vars.gum}" --lang "${vars.lang}" --seed "${vars.seed}" --set "${vars.set}"
+
+  - name: compare
+    help: "Train the classic parsers, and make the table of all the parsers"
+    script:
+      - >-
+        python -m project.scripts.compare "${vars.results}" --corpus "${vars.corpus}"
+        --gum "${vars.gum}" --treebank "${vars.treebank}" --models "${vars.models}"
+        --seed "${vars.seed}"
+
+  - name: experiments
+    help: "Vary the bits, the order, the loss and the encoder, as the paper does"
+    script:
+      - >-
+        python -m project.scripts.experiments "${vars.results}" --only "${vars.experiment}"
+        --corpus "${vars.corpus}" --gum "${vars.gum}" --treebank "${vars.treebank}"
+        --lang "${vars.lang}" --encoder "${vars.encoder}" --seeds "${vars.seeds}"
+        --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
 
   - name: evaluate
     help: "Score the trained pipeline on bracketed trees"
@@ -92,3 +201,17 @@ commands:
       - >-
         python -m project.scripts.rebuild en_small --gum "${vars.gum}" --cache "${vars.cache}"
         --seed "${vars.seed}" --gpu "${vars.gpu}"
+
+  - name: rebuild-en-labelled
+    help: "Make the shipped model en_labelled from the trees of GUM and CRAFT"
+    script:
+      - >-
+        python -m project.scripts.rebuild en_labelled --gum "${vars.gum}" --craft "${vars.craft}"
+        --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+
+  - name: rebuild-zh
+    help: "Make the shipped model zh from Chinese text"
+    script:
+      - >-
+        python -m project.scripts.rebuild zh --gum "${vars.gum}" --chinese "${vars.chinese}"
+        --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"

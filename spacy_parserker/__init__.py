@@ -1,13 +1,22 @@
 """Constituency parsing from raw text, as a spaCy component.
 
 Every ``spacy.Language()`` imports this package, and its lower levels run without
-spaCy, so nothing is imported here until it is called.
+spaCy, so nothing is imported here until it is asked for.
 """
 
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .pipeline.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
+    from .pipeline.selecting import find_pattern, find_phrases, without_clauses
 
 __version__ = "0.1.0"
-__all__ = ["register_extensions", "transformer_config"]
+__all__ = [
+    "register_extensions", "transformer_config",
+    "find_pattern", "find_phrases", "without_clauses",
+    "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
+]  # fmt: skip
 
 
 def register_extensions(prefix: str = "") -> None:
@@ -22,3 +31,10 @@ def transformer_config(name: str) -> dict[str, Any]:
     from .pipeline import weights
 
     return weights.transformer_config(name)
+
+
+def __getattr__(name: str) -> Any:
+    for module in ("selecting", "exporting") if name in __all__ else ():
+        if found := getattr(import_module(f".pipeline.{module}", __name__), name, None):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

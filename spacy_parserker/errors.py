@@ -18,3 +18,10 @@ def first_line(error: BaseException) -> str:
     """Another library's message, cut down to fit inside one of ours."""
     lines = str(error).strip().splitlines()
     return lines[0].rstrip(".") if lines else type(error).__name__
+
+
+def needs_categories(wanted: str) -> ParserkerError:
+    return ParserkerError(
+        f"These trees have codes, and no categories such as {wanted}. Parse with the labelled "
+        'model: config={"pretrained": "en_labelled"}, or --model en_labelled.'
+    )

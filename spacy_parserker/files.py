@@ -1,16 +1,19 @@
 """Reading text, and writing so that nothing half-written ever looks whole."""
 
 import io
+import json
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from .errors import ParserkerError, first_line
 
 STDIN = Path("-")
+JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
@@ -28,20 +31,41 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -> str:
-    """A file's text, with plain newlines. ``option`` is how the user sets the encoding."""
-    data = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
+    return "".join(read_lines(path, encoding, option))
+
+
+def read_lines(
+    path: Path, encoding: str = "utf-8", option: str = "--encoding", errors: str = "strict"
+) -> Iterator[str]:
+    """A file's lines, with plain newlines. ``option`` is how the user sets the encoding."""
+    number = 0
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+        with (
+            sys.stdin.buffer if path == STDIN else path.open("rb") as data,
+            io.TextIOWrapper(data, encoding, errors) as file,
+        ):
+            for number, line in enumerate(file, 1):
+                yield line if number > 1 else line.removeprefix("\ufeff")
     except UnicodeError as error:
-        line = len(
-            (data[: getattr(error, "start", 0)].decode(encoding, "ignore") + ".").splitlines()
-        )
+        before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+        number += len((before.decode(encoding, "ignore") + ".").splitlines())
         raise ParserkerError(
-            f"{path}, line {line}: not {encoding} text. Name the file's encoding with "
+            f"{path}, line {number}: not {encoding} text. Name the file's encoding with "
             f"{option}, such as cp1252, utf-16 or utf-16-le."
         ) from None
     except LookupError as error:
         raise ParserkerError(f"{first_line(error)}. Give {option} a name like cp1252.") from None
+
+
+def read_json_line(line: str, origin: str) -> dict[str, Any]:
+    """An object that has a text."""
+    try:
+        found = json.loads(line)
+        (found["text"] + str(found.get("id"))).encode()  # Which refuses half a character.
+    except (ValueError, KeyError, TypeError, RecursionError):
+        problem = 'each line must be a JSON object like {"text": "..."}, in valid Unicode'
+        raise ParserkerError(f"{origin}: {problem}.") from None
+    return found
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Imports spaCy only inside fixtures, so tests/chart runs with just torch installed."""
 
+import io
 import os
+import sys
 
 import pytest
 import torch
@@ -62,3 +64,25 @@ def make_trainable(make_nlp, tiny_encoder):
         return nlp, examples
 
     return make
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tiny_model, tmp_path):
+    """Runs a command. Gives what it printed, or raises SystemExit with its error."""
+
+    from spacy_parserker.cli import main
+
+    def run(command, *arguments, stdin=""):
+        line = ["parserker", command, "--model", tiny_model, "--cpu", *map(str, arguments)]
+        monkeypatch.setattr(sys, "argv", line)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        try:
+            main()
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    return run

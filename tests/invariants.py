@@ -17,29 +17,32 @@ def texts(doc):
     return [" ".join(span.text.split()) for span in doc._.constituents]
 
 
-def check(doc, read_with_nltk=True):
+def check(doc, read_with_nltk=True, has_codes=True, binary=True):
     everything = []
     for sentence in doc.sents:
         spans = sentence._.constituents
         everything += spans
         _check_brackets(sentence, read_with_nltk)
         words = [token for token in sentence if token._.code is not None]
+        if not has_codes:
+            assert not words
+            words = [token for token in sentence if is_word(token.text)]
         assert {t.i for t in sentence if is_word(t.text) and not t.is_space} <= {t.i for t in words}
         assert bool(spans) == bool(words)
         if spans:
             assert (spans[0].start, spans[0].end) == (sentence.start, sentence.end)
             assert sentence._.parent is None
-            _check_nesting(spans, words)
+            _check_nesting(spans, words, binary)
     assert everything == doc._.constituents
 
 
-def _check_nesting(spans, words):
+def _check_nesting(spans, words, binary):
     assert len({(span.start, span.end) for span in spans}) == len(spans)
     leaves, reached = [], 1
     for span in spans:
         children = span._.children
         reached += len(children)
-        assert len(children) in (0, 2) or span._.code is None
+        assert len(children) in (0, 2) or span._.code is None or not binary
         assert 0 <= span._.probability <= 1
         assert all(left.end <= right.start for left, right in pairwise(children))
         for child in children:

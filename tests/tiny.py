@@ -4,7 +4,13 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "project" / "sample.txt"
@@ -58,4 +64,16 @@ def make_model(folder, encoder_name, bits=16, order=1):
     layer = HashLayer(encoder.width, bits=bits, order=order)
     layer.query.weight.data *= 5
     write_files(folder, Weights(layer, encoder.identity).to_files())
+    return str(folder)
+
+
+def make_language_model(folder, encoder_name):
+    tokenizer = AutoTokenizer.from_pretrained(encoder_name)
+    tokenizer.save_pretrained(folder)
+    sizes = {"n_embd": 16, "n_layer": 1, "n_head": 2, "n_positions": 64, "initializer_range": 0.5}
+    config = AutoConfig.for_model(
+        "gpt2", vocab_size=len(tokenizer), bos_token_id=2, eos_token_id=2, **sizes
+    )
+    torch.manual_seed(0)
+    AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return str(folder)

@@ -1,48 +1,134 @@
 """The parts of the downloaded corpora that the workflow uses."""
 
 import hashlib
-import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.files import write_files
+from spacy_parserker.treebanks.penn import read_treebank, write_treebank
+from spacy_parserker.treebanks.sinica import read_sinica
+from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.trees.tree import Tree, in_characters
 
 # GUM's other genres may not be used commercially.
 OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
+GUM_HELD_OUT = {
+    "dev": "academic_exposure academic_librarians bio_byron bio_emperor court_loan "
+    "court_negligence interview_cyclone interview_gaming news_homeopathic news_iodine "
+    "voyage_athens voyage_coron",
+    "test": "academic_discrimination academic_eegimaa bio_dvorak bio_jespersen court_insanity "
+    "court_mitigation interview_hill interview_libertarian news_nasa news_sensitive "
+    "voyage_oakland voyage_vavau",
+}
 SAMPLE = Path("assets/treebank.zip")
-SAMPLE_MD5 = "78c24a97940c2504d0ad35dd3f8a560b"
+SINICA = Path("assets/sinica_treebank.zip")
+MD5 = {SAMPLE: "78c24a97940c2504d0ad35dd3f8a560b", SINICA: "979a905010d475a74475064211cd63c8"}
+NAMED = (
+    "sample-dev", "sample-test", "sample-all",
+    "sinica-dev", "sinica-test", "sinica-dev-characters", "sinica-test-characters",
+)  # fmt: skip
+# CRAFT has these categories, and the Penn Treebank does not.
+CRAFT_ONLY = {"NML", "TITLE", "HEADING", "CAPTION", "CIT"}
 
 
 def open_gum(gum: Path, folder: Path = Path("training/gum")) -> Path:
     """Copy the openly licensed documents to a folder of their own."""
-    files = [file for genre in OPEN_GENRES for file in gum.rglob(f"GUM_{genre}_*.ptb")]
-    if not files:
-        raise ParserkerError(
-            f"There are no GUM files in {gum}. Run `spacy project assets`, or point --vars.gum "
-            "at a copy of GUM's const folder."
-        )
-    if folder.resolve() != gum.resolve():
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        for file in files:
-            shutil.copyfile(file, folder / file.name)
-    return folder
+    files = [f for f in _find(gum, "GUM_*_*.ptb", "gum") if f.stem.split("_")[1] in OPEN_GENRES]
+    return folder if folder.resolve() == gum.resolve() else _gather(files, folder)
 
 
-def choose_treebank(treebank: str) -> Path:
-    """The user's, or else the sample's files 100 to 199. Files 1 to 99 are for tuning."""
-    if treebank:
-        return Path(treebank)
+def gum_split(gum: Path, split: str) -> Path:
+    """The openly licensed documents of "train", "dev" or "test"."""
+    splits = {f"GUM_{name}": key for key, names in GUM_HELD_OUT.items() for name in names.split()}
+    files = [file for file in open_gum(gum).iterdir() if splits.get(file.stem, "train") == split]
+    return _gather(files, Path(f"training/gum-{split}"))
+
+
+def labelled_trees(gum: Path, craft: Path, every: int) -> Path:
+    """GUM's training split, and a share of CRAFT small enough that biology does not swamp it."""
+    trees = [*map(_with_wh_subjects, read_treebank([gum_split(gum, "train")]))]
+    for tree in read_treebank(_find(craft, "*.tree", "craft"))[::every]:
+        phrases = tuple(phrase for phrase in tree.phrases if phrase.label not in CRAFT_ONLY)
+        trees.append(replace(tree, phrases=phrases))
+    short = (tree for tree in trees if len(tree.tokens) <= 60)
+    return write_treebank(Path("training/labelled.mrg"), short)
+
+
+def _with_wh_subjects(tree: Tree) -> Tree:
+    """GUM calls a relative pronoun NP where it is the subject. Other treebanks call it WHNP."""
+    pronouns = {(i, i + 1, "NP") for i, tag in enumerate(tree.tags) if tag in ("WDT", "WP")}
+    phrases = (x._replace(label="WHNP") if x in pronouns else x for x in tree.phrases)
+    return replace(tree, phrases=tuple(phrases))
+
+
+def chinese_text(chinese: Path) -> Path:
+    """GSD in simplified characters, and PUD in traditional ones."""
+    names = "zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test", "zh_pud-ud-test"
+    files = [file for name in names for file in _find(chinese, f"{name}.conllu", "chinese")]
+    return _gather(files, Path("training/chinese"))
+
+
+def with_characters(trees: Path) -> Path:
+    """Each tree as it is, and again over characters, as spaCy's blank Chinese splits text."""
+    own = read_treebank([trees])
+    return write_treebank(Path("training/both.mrg"), [*own, *map(in_characters, own)])
+
+
+def choose_treebank(treebank: str, half: str = "test") -> Path:
+    """The user's, or one of NAMED from the corpora that ``spacy project assets`` fetched."""
+    name = treebank or f"sample-{half}"
+    if name not in NAMED or Path(name).exists():
+        return Path(name)
+    corpus, half, *characters = name.split("-")
+    trees = _sample(half) if corpus == "sample" else _sinica(half)
+    return write_treebank(
+        Path(f"assets/{name}.mrg"), map(in_characters, trees) if characters else trees
+    )
+
+
+def _sample(half: str) -> list[Tree]:
+    """Files 1 to 99 are for tuning, and 100 to 199 for reporting."""
+    start = {"dev": "wsj_00", "test": "wsj_01", "all": "wsj_"}[half]
+    with _unzip(SAMPLE) as archive:
+        names = sorted(x for x in archive.namelist() if x.startswith(f"treebank/combined/{start}"))
+        return [tree for name in names for tree in read_trees(archive.read(name).decode(), name)]
+
+
+def _sinica(half: str) -> list[Tree]:
+    """The trees of 8 words or more. Those in the first half are for tuning."""
+    with _unzip(SINICA) as archive:
+        trees = list(read_sinica(archive.read("sinica_treebank/parsed").decode(), str(SINICA)))
+    trees = trees[: len(trees) // 2] if half == "dev" else trees[len(trees) // 2 :]
+    return [tree for tree in trees if sum(tag != "PU" for tag in tree.tags) >= 8]
+
+
+def _unzip(path: Path) -> zipfile.ZipFile:
     # `spacy project assets` exits with 0 even when a checksum is wrong.
-    if not SAMPLE.is_file() or hashlib.md5(SAMPLE.read_bytes()).hexdigest() != SAMPLE_MD5:
+    if not path.is_file() or hashlib.md5(path.read_bytes()).hexdigest() != MD5[path]:
         raise ParserkerError(
-            f"{SAMPLE} is missing or damaged. Run `spacy project assets`, or name your own "
+            f"{path} is missing or damaged. Run `spacy project assets --extra`, or name your own "
             "trees with --vars.treebank."
         )
-    with zipfile.ZipFile(SAMPLE) as archive:
-        for half, stem in ("sample-dev", "wsj_00"), ("sample-test", "wsj_01"):
-            (SAMPLE.parent / half).mkdir(exist_ok=True)
-            for name in archive.namelist():
-                if name.startswith(f"treebank/combined/{stem}"):
-                    (SAMPLE.parent / half / Path(name).name).write_bytes(archive.read(name))
-    return SAMPLE.parent / "sample-test"
+    return zipfile.ZipFile(path)
+
+
+def _find(folder: Path, pattern: str, variable: str) -> list[Path]:
+    if files := sorted(folder.rglob(pattern)):
+        return files
+    raise ParserkerError(
+        f"There is no {pattern} in {folder}. Run `spacy project assets --extra`, or point "
+        f"--vars.{variable} at a copy of that corpus."
+    )
+
+
+def _gather(files: list[Path], folder: Path) -> Path:
+    """A folder of just these files."""
+    contents = {file.name: file.read_bytes() for file in files}
+    folder.mkdir(parents=True, exist_ok=True)
+    for stale in folder.iterdir():
+        if stale.name not in contents and stale.is_file():
+            stale.unlink()
+    write_files(folder, contents)
+    return folder

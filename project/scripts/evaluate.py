@@ -7,7 +7,7 @@ from .assets import choose_treebank
 
 
 def evaluate(model: str, treebank: str = "") -> None:
-    cli.evaluate([choose_treebank(treebank)], model)
+    cli.evaluate([choose_treebank(treebank)], [model])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 import spacy
 
 from spacy_parserker.cli.running import run_function
-from spacy_parserker.corpus.pipelines import parser_name
+from spacy_parserker.corpus.pipelines import find_parser
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing, write_files
 from spacy_parserker.nn.encoder_files import encoder_to_files
@@ -25,9 +25,9 @@ def exported_files(pipeline: Path) -> dict[str, bytes]:
     if not (pipeline / "config.cfg").is_file():
         raise ParserkerError(f"There is no pipeline in {pipeline}. Run the train command first.")
     nlp = spacy.load(pipeline)
-    parser = nlp.get_pipe(parser_name(nlp, pipeline))
-    encoder = parser.features.required().encoder  # type: ignore[attr-defined]
-    files = parser.weights.to_files()  # type: ignore[attr-defined]
+    parser = find_parser(nlp, pipeline, hashing=True)
+    encoder = parser.features.required().encoder
+    files = parser.weights.to_files()
     if encoder.tuned or Path(encoder.name).is_dir():
         files |= encoder_to_files(encoder)
     return files

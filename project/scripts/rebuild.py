@@ -1,48 +1,57 @@
-"""Make the weights that ship with the package."""
+"""Make the weights that ship with the package. A rerun goes on where the last one stopped."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
 from spacy_parserker.cli.running import run_function
-from spacy_parserker.corpus.pipelines import load_pipeline
 from spacy_parserker.files import write_files
-from spacy_parserker.training import run
-from spacy_parserker.training.teaching import write_teacher_trees
 
-from .assets import open_gum
+from . import assets
 from .export import exported_files
+from .stages import Settings, Stages
 
-ROBERTA_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 WEIGHTS = Path("spacy_parserker/weights")
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "google-bert/bert-base-chinese": "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
+}
 
 
 def rebuild(
-    name: Literal["en", "en_small"],
+    name: Literal["en", "en_small", "en_labelled", "zh"],
     gum: Annotated[Path, Option()],
+    craft: Path = Path("assets/craft"),
+    chinese: Path = Path("assets/ud-chinese"),
     cache: str = "",
     seed: int = 0,
     gpu: int = -1,
 ) -> None:
-    corpus = open_gum(gum)
-    overrides: dict[str, Any] = {"paths.cache": cache or None, "system.seed": seed}
+    stages = Stages(cache, seed, gpu, "zh" if name == "zh" else "en")
     if name == "en":
-        config = Path("project/configs/cpu.cfg")
-        overrides["components.transformer.model.revision"] = ROBERTA_REVISION
+        text = assets.open_gum(gum)
+        first = stages.train("cpu", text, encoder("FacebookAI/roberta-base"))
+        model = stages.distil(stages.teach("teachers", text, first, {}), first, {})
+    elif name == "en_small":
+        trees = stages.teach("imitate", assets.open_gum(gum), WEIGHTS / "en", {})
+        model = stages.train("small", trees, {})
+    elif name == "en_labelled":
+        trees = assets.labelled_trees(gum, craft, every=3)
+        model = stages.train("labelled", trees, encoder("FacebookAI/roberta-base"))
     else:
-        config, text, corpus = (
-            Path("project/configs/small.cfg"),
-            corpus,
-            Path("training/taught.mrg"),
-        )
-        print("Parsing the text with the teacher.", flush=True)
-        teacher, _ = load_pipeline(str(WEIGHTS / "en"), gpu=gpu >= 0)
-        write_teacher_trees(teacher, text, corpus)
-    output = Path("training", f"{name}-seed{seed}")
-    run.train(config, output, overrides | {"paths.train": str(corpus)}, gpu)
-    write_files(WEIGHTS / name, exported_files(output))
+        text = assets.chinese_text(chinese)
+        first = stages.train("cpu", text, encoder("google-bert/bert-base-chinese"))
+        trees = assets.with_characters(stages.teach("teachers-any", text, first, {}))
+        model = stages.distil(trees, first, {})
+    write_files(WEIGHTS / name, exported_files(model))
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
+
+
+def encoder(name: str) -> Settings:
+    """Views are encoded in the fastest precision. A model so trained parses as well in any."""
+    settings = {"name": name, "revision": REVISIONS[name], "precision": "fastest"}
+    return {f"components.transformer.model.{key}": value for key, value in settings.items()}
 
 
 if __name__ == "__main__":

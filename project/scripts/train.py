@@ -31,19 +31,21 @@ def train(
     cache: str = "",
     settings: Annotated[str, Option("--set")] = "",
 ) -> None:
-    overrides: dict[str, Any] = {
-        "paths.train": str(choose_corpus(corpus, gum, lang)),
-        "paths.cache": cache or None,
-        "vars.encoding": encoding,
-        "nlp.lang": lang,
-        "system.seed": seed,
-    }
-    if steps:
-        overrides["vars.steps"] = steps
-    if encoder or lang != "en":
-        overrides["components.transformer.model.name"] = encoder or MULTILINGUAL
-        print(f"The encoder is {encoder or MULTILINGUAL}.")
+    overrides = common_settings(choose_corpus(corpus, gum, lang), cache, seed, steps)
+    overrides |= {"vars.encoding": encoding} | language_settings(lang, encoder)
     run.train(config, output, overrides | parse_settings(settings), gpu)
+
+
+def common_settings(corpus: Path, cache: str, seed: int, steps: int) -> dict[str, Any]:
+    settings = {"paths.train": str(corpus), "paths.cache": cache or None, "system.seed": seed}
+    return settings | ({"vars.steps": steps} if steps else {})
+
+
+def language_settings(lang: str, encoder: str) -> dict[str, Any]:
+    if lang == "en" and not encoder:
+        return {"nlp.lang": lang}
+    print(f"The encoder is {encoder or MULTILINGUAL}.")
+    return {"nlp.lang": lang, "components.transformer.model.name": encoder or MULTILINGUAL}
 
 
 def choose_corpus(corpus: str, gum: Path, lang: str) -> Path:

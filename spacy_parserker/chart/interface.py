@@ -41,7 +41,7 @@ class Chart:
             n = spans.shape[1] - 1
             pairs = spans.new_zeros(len(spans), n, n, 0)
         _check_shapes(lengths, spans, pairs, order)
-        self.order = order
+        self.order, self.bits = order, pairs.shape[3]
         self._spans = spans
         self._pairs = pairs
         self._leaves = pairs.diagonal(dim1=1, dim2=2).transpose(1, 2).contiguous()

@@ -3,12 +3,17 @@
 import typer
 
 from .benchmark import benchmark
+from .draw import draw
 from .evaluate import evaluate
+from .index import index
 from .parse import parse
 from .running import run
+from .search import search
 
-app = typer.Typer(help="Constituency parsing from raw text.", add_completion=False)
-for command in parse, evaluate, benchmark:
+app = typer.Typer(
+    help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
+)
+for command in parse, draw, index, search, evaluate, benchmark:
     app.command()(command)
 
 

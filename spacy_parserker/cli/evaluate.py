@@ -4,32 +4,67 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import ParserkerError
+from ..files import replacing
 from ..treebanks.penn import read_treebank
 from ..trees.brackets import MAX_DEPTH
-from .options import Encoding, Gpu, Lang, Model, Precision
+from .options import Encoding, Gpu, Lang, Output, Overwrite, Precision, check_output
 
 
 def evaluate(
     treebank: Annotated[list[Path], Argument(help="Files or folders of bracketed trees.")],
-    model: Model = "auto",
+    models: Annotated[
+        list[str] | None,
+        Option("--model", "-m", help="A shipped model, a folder or a pipeline. May be repeated."),
+    ] = None,
+    predicted: Annotated[
+        list[Path] | None,
+        Option("--predicted", "-p", help="Any parser's trees for the treebank. May be repeated."),
+    ] = None,
     lang: Lang = "en",
-    as_json: Annotated[bool, Option("--json", help="Print JSON, not a table.")] = False,
+    gold_tags: Annotated[
+        bool, Option("--gold-tags", help="Give the pipelines the treebank's tags.")
+    ] = False,
+    punctuation: Annotated[bool, Option(help="Whether the pipelines see punctuation.")] = True,
+    codes: Annotated[
+        bool, Option("--codes", help="Measure whether near codes mean the same category.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
+    output: Output = None,
+    plot: Annotated[Path | None, Option(help="Draw the scores in a .png, .svg or .pdf.")] = None,
+    overwrite: Overwrite = False,
     max_depth: Annotated[int, Option(help="Refuse trees nested deeper than this.")] = MAX_DEPTH,
     encoding: Encoding = "utf-8",
     precision: Precision = None,
     gpu: Gpu = None,
 ) -> None:
-    """Parse a treebank's tokens, and score the trees by unlabelled F1."""
-    trees = read_treebank(treebank, encoding=encoding, max_depth=max_depth)
+    """Score and compare parsers on a treebank. --output takes the scores as JSON."""
+    from ..evaluation.predictions import align
+    from ..evaluation.report import compare, reference_scores
+    from ..evaluation.tables import tables
 
-    from ..corpus.pipelines import load_pipeline, parse_trees
-    from ..evaluation.report import reference_scores, summary, table
-    from ..evaluation.unlabelled import score_trees
+    output, plot = check_output(output, overwrite), check_output(plot, overwrite, "--plot")
+    if plot:
+        from ..evaluation import plots
 
-    references = reference_scores(trees)
-    nlp, prefix = load_pipeline(model, lang, precision, gpu)
-    scores = {"model": score_trees(trees, parse_trees(nlp, prefix, trees)), **references}
-    if as_json:
-        print(json.dumps({name: summary(each) for name, each in scores.items()}, indent=2))
-    else:
-        print(table(scores))
+        plots.check_plot(plot)
+    gold = read_treebank(treebank, encoding=encoding, max_depth=max_depth)
+    models, predicted = models or ([] if predicted else ["auto"]), predicted or []
+    names = [*models, *map(str, predicted)] if len(models) + len(predicted) > 1 else ["model"]
+    if len({*names, *reference_scores(gold)}) < len(names) + 2:
+        raise ParserkerError("Two parsers have the same name. Give each once.")
+    files = (read_treebank([path], encoding=encoding, max_depth=max_depth) for path in predicted)
+    from_files, from_models = [align(gold, trees) for trees in files], []
+    for model in models:
+        from ..corpus.pipelines import load_pipeline, parse_trees
+
+        nlp, prefix = load_pipeline(model, lang, precision, gpu)
+        from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation))
+
+    report = compare(gold, dict(zip(names, from_models + from_files, strict=True)), codes)
+    print(json.dumps(report, indent=2) if as_json else tables(report))
+    if output:
+        with replacing(output) as scratch:
+            scratch.write_text(json.dumps(report, indent=2) + "\n")
+    if plot:
+        plots.plot(report, plot)

@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
+
+from ..errors import ParserkerError
 
 Model = Annotated[
     str, Option("--model", "-m", help="A shipped model, an exported folder or a spaCy pipeline.")
@@ -11,3 +14,22 @@ Lang = Annotated[str, Option(help="The tokenizer's language, unless the model is
 Precision = Annotated[str | None, Option(help="fp32 (the default), bf16, int8 or fastest.")]
 Encoding = Annotated[str, Option(help="The files' encoding.")]
 Gpu = Annotated[bool | None, Option("--gpu/--cpu", help="By default, a GPU if there is one.")]
+Files = Annotated[list[Path] | None, Argument(help="Files or folders. By default, standard input.")]
+Text = Annotated[str | None, Option("--text", "-t", help="Parse this text.")]
+Lines = Annotated[bool, Option("--lines", help="Each line is one sentence.")]
+Tokenized = Annotated[
+    bool, Option("--tokenized", help="Each line is one sentence, split into tokens by spaces.")
+]
+Progress = Annotated[bool | None, Option(help="By default it shows in a terminal.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output file.")]
+
+
+def check_output(output: Path | None, overwrite: bool, option: str = "--output") -> Path | None:
+    if output is None or output == Path("-"):
+        return None
+    if output.exists() and not output.is_file():
+        raise ParserkerError(f"{output} is not a plain file. Name one, or leave {option} out.")
+    if output.exists() and not overwrite:
+        raise ParserkerError(f"{output} exists. Choose another {option}, or add --overwrite.")
+    return output.resolve()

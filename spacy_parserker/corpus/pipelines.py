@@ -1,17 +1,21 @@
 """Making a pipeline from what a user names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.util import get_installed_models
 
 from ..errors import ParserkerError
-from ..evaluation.unlabelled import Bounds
-from ..pipeline.getters import doc_constituents
+from ..evaluation.predictions import Prediction
+from ..pipeline.getters import is_labelled, outline, sentences
+from ..pipeline.parser import Parser
 from ..pipeline.texts import sentence_doc
 from ..pipeline.weights import SHIPPED
+from ..trees.punctuation import find_words
 from ..trees.tree import Tree
 
 
@@ -20,10 +24,7 @@ def load_pipeline(
 ) -> tuple[Language, str]:
     """A pipeline with a parser, and the prefix of that parser's extensions."""
     choose_device(gpu)
-    folder = Path(model)
-    if model not in ("auto", *SHIPPED) and (
-        (folder / "config.cfg").is_file() or model in get_installed_models()
-    ):
+    if is_pipeline(model):
         nlp = spacy.load(model)
         if precision:
             nlp = spacy.load(model, config=_precision_overrides(nlp, precision))
@@ -31,13 +32,19 @@ def load_pipeline(
         check_language(lang)
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})
-    return nlp, nlp.get_pipe_config(parser_name(nlp, model))["prefix"]
+    return nlp, find_parser(nlp, model).settings.prefix
 
 
-def parser_name(nlp: Language, source: object) -> str:
-    for name, factory in nlp.pipe_factories.items():
-        if factory == "parserker":
-            return name
+def is_pipeline(model: str) -> bool:
+    named = model not in ("auto", *SHIPPED)
+    return named and (Path(model, "config.cfg").is_file() or model in get_installed_models())
+
+
+def find_parser(nlp: Language, source: object, hashing: bool = False) -> Any:
+    """The first parser. With ``hashing``, it must be the kind that gives codes."""
+    for name, pipe in nlp.pipeline:
+        if nlp.pipe_factories[name] == "parserker" or (isinstance(pipe, Parser) and not hashing):
+            return pipe
     raise ParserkerError(f"The pipeline {source} has no parserker component. Name one that does.")
 
 
@@ -65,10 +72,35 @@ def check_language(lang: str) -> None:
         ) from error
 
 
-def parse_trees(nlp: Language, prefix: str, trees: Iterable[Tree]) -> Iterator[list[Bounds]]:
-    """The spans that the pipeline finds in each tree's tokens. It sees no tag or bracket."""
-    for doc in nlp.pipe(sentence_doc(nlp.vocab, tree.tokens) for tree in trees):
-        yield [(span.start, span.end) for span in doc_constituents(doc, prefix)]
+def parse_trees(
+    nlp: Language, prefix: str, gold: Sequence[Tree], tags: bool = False, punctuation: bool = True
+) -> list[Prediction]:
+    """The pipeline's tree for each gold tree's tokens. It sees their tags only if told to."""
+
+    def shown(tree: Tree) -> Sequence[int]:
+        words = [] if punctuation else find_words(tree.tokens, [True] * len(tree.tokens))
+        return words or range(len(tree.tokens))
+
+    def make_doc(tree: Tree, positions: Sequence[int]) -> Doc:
+        # An outline leaves out white space, which a treebank may have as a token.
+        doc = sentence_doc(nlp.vocab, (tree.tokens[i].strip() or "." for i in positions))
+        for token, i in zip(doc, positions if tags else (), strict=False):
+            token.tag_ = tree.tags[i]
+        return doc
+
+    positions, predictions = [*map(shown, gold)], []
+    docs = nlp.pipe(map(make_doc, gold, positions))
+    for tree, kept, doc in zip(gold, positions, docs, strict=True):
+        if len(doc) != len(kept) or len(sentences(doc, prefix)) != 1:
+            raise ParserkerError(
+                f"{tree.origin}: the pipeline changed this tree's tokens or split its sentence. "
+                "Score it without that component, or with `spacy evaluate`."
+            )
+        found = outline(doc[:], prefix)
+        codes = {x[:2]: x.node.code for x in found.items if x.node and x.node.code is not None}
+        prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix))
+        predictions.append(prediction.spread(tree, kept))
+    return predictions
 
 
 def _precision_overrides(nlp: Language, precision: str) -> dict[str, str]:

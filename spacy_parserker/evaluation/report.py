@@ -1,12 +1,24 @@
-"""Scores for people and programs to read."""
+"""Several parsers' scores on one treebank, as plain values."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..trees.tree import Tree
+from .codes import code_agreement
+from .labelled import LabelledScores
+from .predictions import Prediction
+from .significance import bootstrap_interval, paired_p_value
 from .unlabelled import Scores, best_binary, right_branching, score_trees
 
-LABELS_SHOWN = 6
+Report = dict[str, dict[str, Any]]  # By parser.
+LENGTHS = {
+    "2-10": (2, 10),
+    "11-20": (11, 20),
+    "21-30": (21, 30),
+    "31-40": (31, 40),
+    "41+": (41, math.inf),
+}
 
 
 def reference_scores(trees: Sequence[Tree]) -> dict[str, Scores]:
@@ -17,27 +29,45 @@ def reference_scores(trees: Sequence[Tree]) -> dict[str, Scores]:
     }
 
 
-def summary(scores: Scores) -> dict[str, Any]:
+def compare(
+    gold: Sequence[Tree], parsers: Mapping[str, Sequence[Prediction]], codes: bool = False
+) -> Report:
+    """The paired test is between each parser and the first."""
+    scores = {name: score_trees(gold, (p.spans for p in each)) for name, each in parsers.items()}
+    scores |= reference_scores(gold)
+    first = next(iter(scores.values()))
+    report = {name: _summary(each, first) for name, each in scores.items()}
+    for name, predictions in parsers.items():
+        if any(prediction.is_labelled for prediction in predictions):
+            report[name]["labelled"] = _labelled(gold, predictions)
+        if codes and (found := code_agreement(gold, [each.codes for each in predictions])):
+            report[name]["codes"] = found
+    return report
+
+
+def _summary(scores: Scores, first: Scores) -> dict[str, Any]:
+    values, firsts = ([match.scores[2] for match in each.matches] for each in (scores, first))
+    parts = {name: scores.of_length(*lengths) for name, lengths in LENGTHS.items()}
+    short = parts["2-10"]
     return {
         "sentences": scores.sentences,
         "two_word_sentences": scores.two_word_sentences,
         "sentence_f1": scores.sentence_f1,
         "corpus_f1": scores.corpus_f1,
         "recall_by_label": scores.recall_by_label,
+        "interval": bootstrap_interval(values),
+        "p_value": None if scores is first else paired_p_value(values, firsts),
+        "f1_by_length": {name: part.sentence_f1 for name, part in parts.items() if part.sentences},
+        "wsj10": {
+            "sentences": short.sentences,
+            "f1": short.corpus_f1_with_root if short.sentences else None,
+        },
     }
 
 
-def table(results: Mapping[str, Scores]) -> str:
-    first = next(iter(results.values()))
-    labels = list(first.recall_by_label)[:LABELS_SHOWN]
-    lines = [f"{'':<17}{'sentence F1':>12}{'corpus F1':>11}" + "".join(f"{x:>7}" for x in labels)]
-    for name, scores in results.items():
-        recalls = "".join(f"{100 * scores.recall_by_label[label]:>7.1f}" for label in labels)
-        lines.append(
-            f"{name:<17}{100 * scores.sentence_f1:>12.1f}{100 * scores.corpus_f1:>11.1f}{recalls}"
-        )
-    lines.append(
-        f"\n{first.sentences} sentences, of which {first.two_word_sentences} have two words and "
-        "always score 100. Under each label is its recall."
-    )
-    return "\n".join(lines)
+def _labelled(gold: Sequence[Tree], predictions: Sequence[Prediction]) -> dict[str, Any]:
+    scores = LabelledScores()
+    for tree, prediction in zip(gold, predictions, strict=True):
+        scores.add(tree, prediction.tree)
+    others = {"exact_match": scores.exact_match, "tag_accuracy": scores.tag_accuracy}
+    return {**scores.overall, **others, "by_label": scores.by_label}

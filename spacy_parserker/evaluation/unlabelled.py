@@ -1,70 +1,60 @@
 """Unlabelled bracket scores, by the protocol of Kim et al. (2019)."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from statistics import fmean
+from typing import NamedTuple
 
 from ..errors import ParserkerError
-from ..trees.tree import Tree, find_parents
+from ..trees.punctuation import is_word
+from ..trees.tree import Bounds, Tree, find_parents
 
-Bounds = tuple[int, int]
 WORD_TAGS = frozenset(
     "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM "  # noqa: SIM905
     "TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
 )
 
 
-class Scores:
-    """Adds up sentences. Every figure is a share, from 0 to 1."""
+class Match(NamedTuple):
+    """One sentence's counts, and the labels of the gold phrases that were found and missed."""
 
-    def __init__(self) -> None:
-        self.two_word_sentences = 0  # They always score 1.
-        self._sentences: list[tuple[float, float, float]] = []
-        self._totals: Counter[str] = Counter()
-        self._by_label: Counter[str] = Counter()
-        self._found_by_label: Counter[str] = Counter()
-
-    def add(self, gold: Tree, predicted: Iterable[Bounds]) -> None:
-        """``predicted`` are spans of the gold tokens. Both are projected onto its words."""
-        before = _words_before(gold)
-        n = before[-1]
-        self._totals.update(tokens=len(gold.tokens), words=n)
-        if n < 2:
-            return
-
-        def counts(start: int, end: int) -> bool:
-            return 1 < before[end] - before[start] < n
-
-        labelled = {(before[s], before[e], label) for s, e, label in gold.phrases if counts(s, e)}
-        expected = {(start, end) for start, end, _ in labelled}
-        found = {(before[start], before[end]) for start, end in predicted if counts(start, end)}
-        shared = len(expected & found)
-        precision = shared / len(found) if found else float(not expected)
-        recall = shared / len(expected) if expected else 1.0
-        f1 = 2 * shared / (len(expected) + len(found)) if expected or found else 1.0
-        self._sentences.append((precision, recall, f1))
-        self.two_word_sentences += n == 2
-        self._totals.update(shared=shared, gold=len(expected), predicted=len(found))
-        self._by_label.update(label for _, _, label in labelled)
-        self._found_by_label.update(label for s, e, label in labelled if (s, e) in found)
-
-    def check(self) -> None:
-        """Refuse figures that would mean nothing."""
-        if 2 * self._totals["words"] < self._totals["tokens"] or not self._sentences:
-            raise ParserkerError(
-                "These gold trees have too few words with Penn tags, such as NN, to be scored. "
-                "Give trees of two or more words that use the Penn Treebank's tags."
-            )
+    words: int
+    shared: int
+    gold: int
+    predicted: int
+    found: list[str]
+    missed: list[str]
 
     @property
-    def sentences(self) -> int:
-        return len(self._sentences)
+    def scores(self) -> tuple[float, float, float]:
+        """Precision, recall and F1."""
+        spans = self.gold + self.predicted
+        return (
+            self.shared / self.predicted if self.predicted else float(not self.gold),
+            self.shared / self.gold if self.gold else 1.0,
+            2 * self.shared / spans if spans else 1.0,
+        )
+
+
+class Scores:
+    """Every figure is a share, from 0 to 1."""
+
+    def __init__(self, matches: list[Match]) -> None:
+        self.matches, self.sentences = matches, len(matches)
+
+    def of_length(self, least: int, most: float) -> "Scores":
+        return Scores([match for match in self.matches if least <= match.words <= most])
+
+    @property
+    def two_word_sentences(self) -> int:
+        """They always score 1."""
+        return self.of_length(2, 2).sentences
 
     @property
     def sentence_means(self) -> list[float]:
         """Precision, recall and F1."""
-        return [fmean(column) for column in zip(*self._sentences, strict=True)]
+        return [fmean(column) for column in zip(*(m.scores for m in self.matches), strict=True)]
 
     @property
     def sentence_f1(self) -> float:
@@ -72,21 +62,45 @@ class Scores:
 
     @property
     def corpus_f1(self) -> float:
-        spans = self._totals["gold"] + self._totals["predicted"]
-        return 2 * self._totals["shared"] / spans if spans else 1.0
+        spans = sum(match.gold + match.predicted for match in self.matches)
+        return 2 * sum(match.shared for match in self.matches) / spans if spans else 1.0
+
+    @property
+    def corpus_f1_with_root(self) -> float:
+        """The whole sentence counts as a span, as in Klein and Manning (2002)."""
+        spans = sum(match.gold + match.predicted + 2 for match in self.matches)
+        return 2 * sum(match.shared + 1 for match in self.matches) / spans
 
     @property
     def recall_by_label(self) -> dict[str, float]:
         """The commonest label first."""
-        return {key: self._found_by_label[key] / n for key, n in self._by_label.most_common()}
+        found = Counter(label for match in self.matches for label in match.found)
+        labels = (label for match in self.matches for label in match.found + match.missed)
+        return {label: found[label] / n for label, n in Counter(sorted(labels)).most_common()}
+
+
+def scored_words(gold: Sequence[Tree]) -> list[list[bool]]:
+    """Which tokens count: those with a Penn word tag, or under other tags all but punctuation."""
+    penn = [[tag in WORD_TAGS for tag in tree.tags] for tree in gold]
+    if 2 * sum(map(sum, penn)) >= sum(map(len, penn)):
+        return penn
+    pairs = (zip(tree.tokens, tree.tags, strict=True) for tree in gold)
+    return [[is_word(token) and tag != "PU" for token, tag in each] for each in pairs]
+
+
+def words_before(gold: Sequence[Tree]) -> list[list[int]]:
+    """For each tree, from a position among its tokens to one among its scored words."""
+    return [[0, *accumulate(map(int, words))] for words in scored_words(gold)]
 
 
 def score_trees(gold: Iterable[Tree], predicted: Iterable[Iterable[Bounds]]) -> Scores:
-    scores = Scores()
-    for tree, spans in zip(gold, predicted, strict=True):
-        scores.add(tree, spans)
-    scores.check()
-    return scores
+    """``predicted`` are spans of the gold tokens. Both are projected onto the words."""
+    gold = list(gold)
+    triples = zip(gold, predicted, words_before(gold), strict=True)
+    matches = [_match(tree, spans, before) for tree, spans, before in triples if before[-1] > 1]
+    if not matches:
+        raise ParserkerError("No gold tree has two or more words. Give trees of whole sentences.")
+    return Scores(matches)
 
 
 def right_branching(gold: Tree) -> list[Bounds]:
@@ -103,5 +117,13 @@ def best_binary(gold: Tree) -> list[Bounds]:
     return [*spans, *((start, ends[parent]) for start, parent in joined if parent >= 0)]
 
 
-def _words_before(gold: Tree) -> list[int]:
-    return [0, *accumulate(int(tag in WORD_TAGS) for tag in gold.tags)]
+def _match(gold: Tree, predicted: Iterable[Bounds], before: list[int]) -> Match:
+    def counts(start: int, end: int) -> bool:
+        return 1 < before[end] - before[start] < before[-1]
+
+    labelled = {(before[s], before[e], label) for s, e, label in gold.phrases if counts(s, e)}
+    expected = {(start, end) for start, end, _ in labelled}
+    spans = {(before[start], before[end]) for start, end in predicted if counts(start, end)}
+    found = [label for start, end, label in labelled if (start, end) in spans]
+    missed = [label for start, end, label in labelled if (start, end) not in spans]
+    return Match(before[-1], len(expected & spans), len(expected), len(spans), found, missed)

@@ -26,6 +26,14 @@ class EncoderId(NamedTuple):
     fingerprint: str
 
 
+def fingerprint(model: nn.Module) -> str:
+    """Buffers are left out, as library upgrades add and drop them."""
+    digest = hashlib.sha256()
+    for _, parameter in sorted(model.named_parameters()):
+        digest.update(parameter.detach().cpu().contiguous().numpy().data)
+    return digest.hexdigest()
+
+
 class Encoder(nn.Module):
     """A token's vector is the mean of its pieces', from the last layer that was kept.
 
@@ -47,11 +55,7 @@ class Encoder(nn.Module):
 
     @cached_property
     def identity(self) -> EncoderId:
-        """Buffers are left out of the fingerprint, as library upgrades add and drop them."""
-        digest = hashlib.sha256()
-        for _, parameter in sorted(self.model.named_parameters()):
-            digest.update(parameter.detach().cpu().contiguous().numpy())
-        return EncoderId(self.name, self.revision, self.layers, digest.hexdigest())
+        return EncoderId(self.name, self.revision, self.layers, fingerprint(self.model))
 
     def weights_changed(self) -> None:
         self.tuned = True
@@ -64,6 +68,14 @@ class Encoder(nn.Module):
             depth = next((int(part) for part in name.split(".") if part.isdigit()), -1)
             parameter.requires_grad_(frozen_layers == 0 or depth >= frozen_layers)
 
+    def settle(self, precision: str) -> str:
+        """What a precision such as "fastest" comes to, where the encoder is now."""
+        return choose_precision(precision, self.model.device, self._packs)
+
+    @property
+    def _packs(self) -> bool:
+        return can_pack(self.model) and not self.model.training
+
     def forward(
         self,
         sentences: Sequence[Sequence[str]],
@@ -72,9 +84,8 @@ class Encoder(nn.Module):
     ) -> Tensor:
         """[tokens, width], sentence after sentence. ``masked`` has a flag for each token."""
         device = self.model.device
-        packed = can_pack(self.model) and not self.model.training
-        precision = choose_precision(precision, device, packed)
-        run = self._run_packed if packed else self._run_padded
+        precision = self.settle(precision)
+        run = self._run_packed if self._packs else self._run_padded
         # Row 0 takes the pieces that count towards no token.
         sums = torch.zeros(sum(map(len, sentences)) + 1, self.width, device=device)
         counts = np.zeros(len(sums), np.float32)

@@ -29,7 +29,9 @@ def download_encoder(name: str, revision: str | None, layers: int | None) -> Enc
         check_setting("layers", layers, fits, f"at most {depth}, which is all that {name} has")
         config.num_hidden_layers = layers or depth
         tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
-        model = _load(AutoModel, name, revision=revision, config=config, use_safetensors=True)
+        model = load_quietly(
+            AutoModel, name, revision=revision, config=config, use_safetensors=True
+        )
     except ParserkerError:
         raise
     except (OSError, ValueError, SafetensorError) as error:
@@ -67,7 +69,7 @@ def encoder_from_files(files: Mapping[str, bytes], source: object) -> Encoder:
         settings = read_settings(files["encoder.json"], FORMAT, source)
         config = AutoConfig.for_model(**settings["config"])
         state = safetensors.torch.load(files["encoder.safetensors"])
-        model = _load(MODEL_MAPPING[type(config)], None, config=config, state_dict=state)
+        model = load_quietly(MODEL_MAPPING[type(config)], None, config=config, state_dict=state)
         json.loads(files["tokenizer.json"])  # The tokenizer's own error has no type to catch.
         pieces = Pieces(files["tokenizer.json"].decode(), settings["special"], settings["limit"])
         return Encoder(model, pieces, settings["name"], settings["revision"], settings["tuned"])
@@ -97,7 +99,7 @@ def reading(source: object) -> Iterator[None]:
         ) from error
 
 
-def _load(kind: Any, name: str | None, **settings: Any) -> Any:
+def load_quietly(kind: Any, name: str | None, **settings: Any) -> Any:
     """Load with no report of the layers that were cut off, and with no random weights."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()

@@ -9,21 +9,32 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout
 
 from ..chart import Chart
-from .precision import has_onednn, make_linear
+from .codebook import CodeBook
+from .context import Context
+from .precision import project
 
 
 class HashLayer(nn.Module):
-    """One attention head a bit: z_k(i, j) = (Wq_k h_i) . (Wk_k h_j) / sqrt(d_k)"""
+    """One attention head a bit: z_k(i, j) = (Wq_k h_i) . (Wk_k h_j) / sqrt(d_k)
+
+    With ``hidden_layers``, h comes from a small network over the encoder's vectors.
+    A labelled model also has a ``codebook``.
+    """
 
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, width: int, *, bits: int, order: int) -> None:
+    def __init__(
+        self, width: int, *, bits: int, order: int, hidden_layers: int = 0, hidden_width: int = 384
+    ) -> None:
         super().__init__()
         self.width, self.bits, self.order = width, bits, order
+        self.hidden_layers, self.hidden_width = hidden_layers, hidden_width
+        self.context = Context(width, hidden_width, hidden_layers) if hidden_layers else None
+        self.codebook: CodeBook | None = None
         self.head_width = math.ceil(width / bits)
-        self.query = nn.Linear(width, bits * self.head_width)
-        self.key = nn.Linear(width, bits * self.head_width)
+        self.query = nn.Linear(hidden_width if hidden_layers else width, bits * self.head_width)
+        self.key = nn.Linear(self.query.in_features, self.query.out_features)
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("deviation", torch.ones(width))
 
@@ -38,6 +49,8 @@ class HashLayer(nn.Module):
         vectors: [words, width], sentence after sentence.
         """
         h = dropout((vectors - self.mean) / self.deviation, drop)
+        if self.context:
+            h = self.context(h, lengths, drop)
         if h.is_cpu and not torch.is_grad_enabled():
             return self._by_length(h, lengths)
         real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
@@ -59,8 +72,7 @@ class HashLayer(nn.Module):
 
     def _by_length(self, h: Tensor, lengths: Sequence[int]) -> Tensor:
         """The same with no padding, so that no rounding depends on the rest of the batch."""
-        project = [make_linear("fp32", x) if has_onednn() else x for x in (self.query, self.key)]
-        queries, keys = project[0](h), project[1](h)
+        queries, keys = project(self.query, h), project(self.key, h)
         pairs = h.new_zeros(len(lengths), max(lengths), max(lengths), self.bits)
         sentence = word = 0
         for n, group in groupby(lengths):

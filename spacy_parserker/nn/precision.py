@@ -43,6 +43,12 @@ def has_onednn() -> bool:
     return torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
 
+def project(layer: nn.Linear, x: Tensor) -> Tensor:
+    """``layer(x)``, and when parsing on a CPU the same for a row in any batch."""
+    steady = x.is_cpu and not torch.is_grad_enabled() and has_onednn()
+    return make_linear("fp32", layer)(x) if steady else layer(x)
+
+
 def make_linear(precision: str, *layers: nn.Linear) -> Linear:
     """Several layers become one, with their outputs side by side."""
     weight, bias = layers[0].weight.detach(), torch.cat([layer.bias.detach() for layer in layers])

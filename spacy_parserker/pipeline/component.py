@@ -1,11 +1,8 @@
 """The ``parserker`` component."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
-import srsly
 import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -14,30 +11,32 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer
 
 from ..batching import batch_by_size
-from ..errors import ParserkerError, ParserkerWarning
-from ..files import write_files
+from ..errors import ParserkerError
 from ..nn import encoder_files
 from ..nn.encoder import EncoderId
-from . import extensions, getters, weights
-from .decoding import decode
+from . import extensions, weights
+from .decoding import decode, hash_charts
 from .features import Features
 from .learning import Learner, Objective
 from .locking import exclusive
-from .records import Parse, write_records
-from .sentences import Sentence, has_sentences, mark_sentences, split_sentences
+from .parser import Parser
+from .records import Parse
+from .sentences import Sentence
 from .settings import Settings
 from .shim import ModuleShim
 from .weights import Weights
 
 CHUNK_TOKENS = 32_768  # Vectors are held for about this many tokens at a time.
-Predictions = list[dict[int, Parse]]  # For each Doc, by each sentence's first token.
 
 
-class Parserker(TrainablePipe):
+class Parserker(Parser, TrainablePipe):
     """A hash layer and a chart over a transformer's vectors.
 
     A pretrained one loads on first use, has no listener and never trains.
     """
+
+    FILES = weights.FILES + encoder_files.FILES
+    settings: Settings
 
     def __init__(
         self,
@@ -57,13 +56,16 @@ class Parserker(TrainablePipe):
         self.learner = None if self.pretrained else Learner(self.features, self.shim, objective)
         layers: list[Model] = [self.learner.listener] if self.learner else []
         model: Model = Model("parserker", _listen, layers=layers, shims=[self.shim])
-        super().__init__(nlp.vocab, model, name)
+        TrainablePipe.__init__(self, nlp.vocab, model, name)
         self._encoder: EncoderId | None = None  # None if it is that of the upstream transformer.
-        self._warned = False
 
     @property
     def is_trainable(self) -> bool:
         return self.learner is not None
+
+    @property
+    def bits(self) -> int:
+        return self.shim.module.bits
 
     @property
     def weights(self) -> Weights:
@@ -79,11 +81,8 @@ class Parserker(TrainablePipe):
                 self.shim.module, self._encoder or self.features.required().encoder.identity
             )
 
-    def predict(self, docs: Iterable[Doc]) -> Predictions:
-        docs = list(docs)
-        by_doc = [split_sentences(doc) for doc in docs]
+    def parse(self, docs: list[Doc], by_doc: list[list[Sentence]]) -> dict[Sentence, Parse]:
         layer, encoder = self._checked_weights()
-        self._warn_of_long(sentence for sentences in by_doc for sentence in sentences)
         limits = self.settings.max_length, self.settings.max_cells
         with exclusive(), torch.no_grad():
             ready: dict[Sentence, torch.Tensor] = {}
@@ -102,25 +101,23 @@ class Parserker(TrainablePipe):
                         vectors = torch.cat([ready[sentence] for sentence in chunk])
                     else:
                         vectors = self.features.encode(chunk, encoder)
-                    parses.update(zip(chunk, decode(layer, chunk, vectors, *limits), strict=True))
-        return [{s.start: parses[s] for s in sentences} for sentences in by_doc]
-
-    def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
-        prefix = self.settings.prefix
-        extensions.register(prefix)  # An unpickled component has not been through its factory.
-        for doc, parses in zip(docs, scores, strict=True):
-            if not has_sentences(doc):
-                mark_sentences(doc, parses)
-            write_records(doc, prefix, parses.values(), self.shim.module.bits)
-            if self.settings.spans_key:
-                doc.spans[self.settings.spans_key] = getters.doc_constituents(doc, prefix)
+                    trees = decode(
+                        chunk, hash_charts(layer, chunk, vectors), *limits, layer.codebook
+                    )
+                    parses.update(zip(chunk, trees, strict=True))
+        return parses
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        source: str | None = None,
     ) -> None:
+        """``source`` is a model to go on from, named as for the ``pretrained`` setting."""
         if self.learner:
             validate_get_examples(get_examples, "Parserker.initialize")
-            self.learner.begin(get_examples(), self.settings.bits, self.settings.order)
+            self.learner.begin(list(get_examples()), self.settings.shape, source)
             self._encoder = None
 
     def update(
@@ -145,26 +142,6 @@ class Parserker(TrainablePipe):
         if self.learner:
             self.learner.finish_update(sgd)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.scorer(examples, prefix=self.settings.prefix) if self.scorer else {}
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._to_files())
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Parserker":
-        with encoder_files.reading("these bytes"):
-            return self._from_files(srsly.msgpack_loads(bytes_data), "these bytes")
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._to_files()
-        write_files(Path(path), files)
-        for stale in set(encoder_files.FILES) - set(files):
-            Path(path, stale).unlink(missing_ok=True)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Parserker":
-        files = weights.read_files(Path(path), weights.FILES + encoder_files.FILES)
-        return self._from_files(files, path)
-
     def _to_files(self) -> dict[str, bytes]:
         """With the encoder, unless a transformer in the pipeline saves it."""
         if self.learner and self.shim.module is None:
@@ -174,14 +151,13 @@ class Parserker(TrainablePipe):
             return own.to_files()
         return own.to_files() | encoder_files.encoder_to_files(self.features.own(own.encoder))
 
-    def _from_files(self, files: Mapping[str, bytes], source: object) -> "Parserker":
+    def _from_files(self, files: Mapping[str, bytes], source: object) -> None:
         if files.get("parserker.json") != _UNTRAINED:
             layer, encoder = Weights.from_files(files, source)
             own = {name: files[name] for name in encoder_files.FILES if name in files}
             self.features.load_own(own, encoder, source)
             self._encoder = encoder
             self.shim.module = layer.requires_grad_(self.is_trainable)
-        return self
 
     def _checked_weights(self) -> Weights:
         own = self.weights
@@ -194,17 +170,6 @@ class Parserker(TrainablePipe):
                 "Use the transformer that was saved with it, or train the parser again."
             )
         return own
-
-    def _warn_of_long(self, sentences: Iterable[Sentence]) -> None:
-        limit = self.settings.max_length
-        if not self._warned and any(len(sentence.words) > limit for sentence in sentences):
-            self._warned = True
-            warnings.warn(
-                f"A sentence has more than {limit} words, so it is parsed in parts under one "
-                "root. Split it, or raise the max_length setting.",
-                ParserkerWarning,
-                stacklevel=2,
-            )
 
 
 _UNTRAINED = b'{"format": 1}\n'

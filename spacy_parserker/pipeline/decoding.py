@@ -1,7 +1,7 @@
-"""From sentences and their vectors to trees. Work on nodes is done on whole arrays."""
+"""From sentences to their best trees. Work on nodes is done on whole arrays."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ import torch
 from torch import Tensor
 
 from ..batching import batch_by_size
+from ..chart import Chart
+from ..errors import ParserkerError
+from ..nn.codebook import CodeBook
 from ..nn.hash_layer import HashLayer
-from ..trees.punctuation import find_pairs
+from .assembling import assemble
 from .records import NO_CODE, Parse
 from .sentences import Sentence
 
 PART_LENGTH = 100  # The most words in each part of a sentence that is over the limit.
-FORCED = 1e4  # A span score that no tree can afford to miss.
+FORCED = 1e5  # A span score that no tree can afford to miss.
 
 
 class Part(NamedTuple):
@@ -27,109 +30,106 @@ class Part(NamedTuple):
     end: int
 
 
+# A parser: given some parts, and span scores on the CPU to add to its own, it fills a chart.
+MakeChart = Callable[[list[Part], Tensor], Chart]
+
+
 def decode(
-    layer: HashLayer,
     sentences: Sequence[Sentence],
-    vectors: Tensor,
+    make_chart: MakeChart,
     max_length: int,
     max_cells: int,
+    codebook: CodeBook | None = None,
 ) -> list[Parse]:
-    """vectors: [tokens, width], sentence after sentence."""
     parts = [_cut(index, sentence, max_length) for index, sentence in enumerate(sentences)]
-    rows = word_rows(sentences)
     trees: dict[Part, np.ndarray] = {}
     everything = (part for sentence_parts in parts for part in sentence_parts)
     for batch in batch_by_size(everything, lambda part: (part.end - part.start) ** 2, max_cells):
-        words = np.concatenate([rows[index][start:end] for index, start, end in batch])
-        chosen = vectors[torch.from_numpy(words).to(vectors.device, non_blocking=True)]
-        trees.update(zip(batch, _best_trees(layer, sentences, batch, chosen), strict=True))
+        trees.update(zip(batch, _best_trees(sentences, batch, make_chart, codebook), strict=True))
     return [
-        _assemble(sentence, [(part, trees[part]) for part in sentence_parts])
-        for sentence, sentence_parts in zip(sentences, parts, strict=True)
+        assemble(sentence, [(part.start, part.end, trees[part]) for part in its_parts], codebook)
+        for sentence, its_parts in zip(sentences, parts, strict=True)
     ]
+
+
+def hash_charts(layer: HashLayer, sentences: Sequence[Sentence], vectors: Tensor) -> MakeChart:
+    """vectors: [tokens, width], sentence after sentence."""
+    rows = word_rows(sentences)
+
+    def make_chart(parts: list[Part], spans: Tensor) -> Chart:
+        words = np.concatenate([rows[index][start:end] for index, start, end in parts])
+        chosen = vectors[torch.from_numpy(words).to(vectors.device, non_blocking=True)]
+        lengths = [part.end - part.start for part in parts]
+        return layer.chart(chosen, lengths, spans.to(vectors.device, non_blocking=True))
+
+    return make_chart
 
 
 def word_rows(sentences: Sequence[Sentence]) -> list[np.ndarray]:
     """Where each sentence's words are among the vectors of all their tokens."""
     firsts = accumulate((len(sentence.tokens) for sentence in sentences), initial=0)
-    return [first + np.array(s.words, int) for s, first in zip(sentences, firsts, strict=False)]
+    return [first + s.word_array for s, first in zip(sentences, firsts, strict=False)]
 
 
-def compound_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tensor:
-    """[parts, n + 1, n + 1]: span scores that make one node of each hyphenated word."""
+def whole(sentences: Sequence[Sentence]) -> list[Part]:
+    return [Part(index, 0, len(sentence.words)) for index, sentence in enumerate(sentences)]
+
+
+def forced_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tensor:
+    """[parts, n + 1, n + 1]: FORCED for each hyphenated word, twice that for a user's span."""
     n = max(part.end - part.start for part in parts)
     scores = np.zeros((len(parts), n + 1, n + 1), np.float32)
     for b, (index, first, last) in enumerate(parts):
-        compounds = sentences[index].compounds
-        for start, end in compounds[
-            bisect_left(compounds, (first,)) : bisect_left(compounds, (last,))
-        ]:
-            scores[b, start - first, min(end, last) - first] = FORCED
+        for times, spans in enumerate((sentences[index].compounds, sentences[index].required), 1):
+            for start, end in spans[bisect_left(spans, (first,)) : bisect_left(spans, (last,))]:
+                if min(end, last) - start > 1:
+                    scores[b, start - first, min(end, last) - first] = times * FORCED
     return torch.from_numpy(scores)
 
 
 def _cut(index: int, sentence: Sentence, max_length: int) -> list[Part]:
-    """Cut an over-long sentence at pauses if it can be, and outside hyphenated words."""
+    """Cut an over-long sentence at pauses if it can be, and outside the spans that are forced."""
     n = len(sentence.words)
     if n <= max_length:
         return [Part(index, 0, n)] if n else []
     size, cuts = min(max_length, PART_LENGTH), [0]
-    joined = {w for start, end in sentence.compounds for w in range(start + 1, end)}
+    joined, required = (
+        {w for start, end in spans for w in range(start + 1, end)}
+        for spans in (sentence.compounds, sentence.required)
+    )
     pauses = set(sentence.pauses)
     while n - cuts[-1] > size:
-        places = range(cuts[-1] + 1, cuts[-1] + size + 1)
+        places = [w for w in range(cuts[-1] + 1, cuts[-1] + size + 1) if w not in required]
+        if not places:
+            raise ParserkerError(
+                f"A span of the brackets setting has over {size} words, in a sentence that is "
+                "parsed in parts. Leave that span out, or raise max_length."
+            )
         late = cuts[-1] + size // 2
         cuts.append(max(places, key=lambda w: (w not in joined, w in pauses and w > late, w)))
     return [Part(index, start, end) for start, end in pairwise([*cuts, n])]
 
 
 def _best_trees(
-    layer: HashLayer, sentences: Sequence[Sentence], parts: list[Part], vectors: Tensor
+    sentences: Sequence[Sentence],
+    parts: list[Part],
+    make_chart: MakeChart,
+    codebook: CodeBook | None,
 ) -> list[np.ndarray]:
-    """For each part, [4, nodes]: starts and ends in words, codes, and probabilities' bits."""
-    lengths = [part.end - part.start for part in parts]
-    spans = compound_scores(sentences, parts).to(vectors.device, non_blocking=True)
-    chart = layer.chart(vectors, lengths, spans)
+    """For each part, a table of its nodes with the rows that ``assemble`` takes."""
+    forced = forced_scores(sentences, parts)
+    chart = make_chart(parts, forced)
     nodes = chart.best()
-    marginals = chart.span_marginals[nodes.sentence, nodes.start, nodes.end].clamp(max=1)
+    cells = nodes.sentence, nodes.start, nodes.end
+    marginals = chart.span_marginals[cells].clamp(max=1).float().view(torch.int32)
+    codes = chart.codes(nodes) if chart.bits else torch.full_like(nodes.start, NO_CODE)
     # All in one integer table, to leave a GPU in one copy.
-    table = [nodes.start, nodes.end, chart.codes(nodes), marginals.float().view(torch.int32)]
+    table = [nodes.start, nodes.end, codes, marginals]
+    lengths = [part.end - part.start for part in parts]
+    if codebook:
+        forced[range(len(parts)), 0, lengths] = 2 * FORCED
+        score = forced.to(codes.device, non_blocking=True)[cells]
+        labels = codebook.translate(chart.bit_scores(nodes), nodes.is_leaf, score > FORCED)
+        table += [labels, score > 0]
     sizes = [2 * n - 1 for n in lengths]
     return np.split(torch.stack(table).cpu().numpy(), np.cumsum(sizes)[:-1], axis=1)
-
-
-def _assemble(sentence: Sentence, trees: list[tuple[Part, np.ndarray]]) -> Parse:
-    """Turn bounds in words into bounds in characters, under a root that covers everything."""
-    if not trees:
-        nothing = np.zeros(0, int)
-        return Parse(sentence.start_char, sentence.end_char, nothing, nothing, nothing, nothing)
-    words = np.array(sentence.words)
-    pairs = sorted(find_pairs(sentence.tokens, sentence.spaces, sentence.words))
-    tables = []
-    for (_, start, end), table in trees:
-        first, last = words[start + table[0]], words[start + table[1] - 1]
-        after = words[start - 1] if start else -1
-        before = words[end] if end < len(words) else len(sentence.tokens)
-        near = pairs[bisect_right(pairs, (after + 1,)) : bisect_left(pairs, (before,))]
-        _take_partners(first, last, [pair for pair in near if pair[1] < before], words)
-        tables.append([sentence.offsets[first, 0], sentence.offsets[last, 1], *table[2:]])
-    if len(tables) > 1:
-        tables.insert(0, [[0], [0], [NO_CODE], np.ones(1, np.float32).view(np.int32)])
-    starts, ends, codes, bits = np.concatenate(tables, axis=1)
-    starts[0], ends[0] = sentence.start_char, sentence.end_char
-    probabilities = bits.astype(np.int32).view(np.float32)
-    return Parse(sentence.start_char, sentence.end_char, starts, ends, codes, probabilities)
-
-
-def _take_partners(
-    first: np.ndarray, last: np.ndarray, pairs: list[tuple[int, int]], words: np.ndarray
-) -> None:
-    """Widen the nodes that hold one of a pair of marks and have the other next to them.
-
-    first, last: each node's first and last token. They are changed in place.
-    """
-    for opening, closing in pairs:
-        inner = words[np.searchsorted(words, opening) : np.searchsorted(words, closing)]
-        if len(inner):
-            last[(first < opening) & (inner[-1] <= last) & (last < closing)] = closing
-            first[(closing < last) & (opening < first) & (first <= inner[0])] = opening

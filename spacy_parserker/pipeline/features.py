@@ -64,6 +64,10 @@ class Features:
         assert self._own is not None
         return self._own
 
+    def encoder(self, wanted: EncoderId) -> Encoder:
+        model = self.shared(wanted)
+        return model.encoder if model else self.own(wanted)
+
     def load_own(self, files: Mapping[str, bytes], wanted: EncoderId, source: object) -> None:
         """Take the encoder that was saved beside a hash layer, if one was."""
         self._own = None

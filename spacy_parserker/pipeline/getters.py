@@ -7,12 +7,12 @@ bounds are still those of tokens: that is, while ``Doc.char_span`` finds it.
 import warnings
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate
 
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParserkerError, ParserkerWarning
 from ..trees.brackets import write_tree
+from ..trees.outline import Leaf, Node, Outline
 from ..trees.punctuation import is_word
 from ..trees.tree import Phrase, Tree
 from .records import Record, read_records, record_at
@@ -24,9 +24,7 @@ _UNPARSED = (
 
 
 def doc_constituents(doc: Doc, prefix: str) -> list[Span]:
-    records = read_records(doc, prefix)
-    if len(doc) and not records:
-        raise ParserkerError(f"This Doc has not been parsed. {_UNPARSED}")
+    records = _records(doc, prefix)
     parsed = (doc.char_span(r.start, r.end, alignment_mode="expand") for r in records)
     if sum(len(span or ()) for span in parsed) < len(doc):
         warnings.warn(f"Part of this Doc has no tree. {_UNPARSED}", ParserkerWarning, 3)
@@ -73,25 +71,55 @@ def probability(span: Span, prefix: str) -> float | None:
 
 
 def labels(span: Span, prefix: str) -> tuple[str, ...]:
-    _node(span, prefix)
-    return _no_labels()
+    record, node = _node(span, prefix)
+    if not record.is_labelled:
+        return _no_labels()
+    return () if node is None else record.labels(node)
 
 
 def parse_string(span: Span, prefix: str) -> str:
-    record, _ = _node(span, prefix)
-    tokens = [token for token in span if not token.is_space]
-    before = [0, *accumulate(int(not token.is_space) for token in span)]  # Leaves before each.
-    phrases = [
-        Phrase(before[node.start - span.start], before[node.end - span.start], node.label_ or "X")
-        for node in constituents(span, prefix)
-        if len(node) > 1
+    return write_tree(outline(span, prefix).tree())
+
+
+def outline(span: Span, prefix: str) -> Outline:
+    """A constituent's nodes and tokens, free of spaCy, for whatever shows or stores a tree."""
+    record, node = _node(span, prefix)
+    tokens = [
+        Leaf(token.text, token.idx, _tag(token, record)) for token in span if not token.is_space
     ]
-    if not record.starts and tokens:
-        phrases = [Phrase(0, len(tokens), "X")]
-    if len(tokens) == 1 and record.starts:
-        phrases = []  # A lone word is one node, whatever white space it has.
-    tags = tuple(_tag(token, record) for token in tokens)
-    return write_tree(Tree(tuple(token.text for token in tokens), tags, tuple(phrases)))
+    nodes = [
+        Node(
+            record.starts[i],
+            record.ends[i],
+            record.label(i),
+            record.labels(i),
+            record.code(i),
+            record.stored["probabilities"][i],
+        )
+        for i in ([] if node is None else record.subtree(node))
+        if span.doc.char_span(record.starts[i], record.ends[i]) is not None
+    ]
+    return Outline(span.text, span.start_char, tokens, nodes)
+
+
+def sentences(doc: Doc, prefix: str) -> list[Span]:
+    """Those that were parsed, whatever ``doc.sents`` has become since."""
+    found = [doc.char_span(record.start, record.end) for record in _records(doc, prefix)]
+    if any(sentence is None for sentence in found):
+        raise ParserkerError(
+            "A later component merged tokens across a sentence boundary. "
+            "Put the parserker component after it."
+        )
+    return [sentence for sentence in found if sentence is not None]
+
+
+def parts(text: Doc | Span, prefix: str) -> list[Span]:
+    """Those that have a tree each."""
+    return sentences(text, prefix) if isinstance(text, Doc) else [text]
+
+
+def is_labelled(span: Span, prefix: str) -> bool:
+    return _record(span, prefix).is_labelled
 
 
 def token_code(token: Token, prefix: str) -> int | None:
@@ -105,17 +133,29 @@ def token_parent(token: Token, prefix: str) -> Span | None:
 
 
 def token_labels(token: Token, prefix: str) -> tuple[str, ...]:
-    _record(_alone(token), prefix)
-    return _no_labels()
+    record = _record(_alone(token), prefix)
+    if not record.is_labelled:
+        return _no_labels()
+    leaf = _leaf(token, record)
+    return () if leaf is None else record.labels(leaf)
 
 
 def token_parse_string(token: Token, prefix: str) -> str:
-    tag = _tag(token, _record(_alone(token), prefix))
-    return "" if token.is_space else write_tree(Tree((token.text,), (tag,), ()))
+    record = _record(_alone(token), prefix)
+    leaf = _leaf(token, record)
+    chain = tuple(Phrase(0, 1, label) for label in (() if leaf is None else record.labels(leaf)))
+    return "" if token.is_space else write_tree(Tree((token.text,), (_tag(token, record),), chain))
 
 
 def _alone(token: Token) -> Span:
     return token.doc[token.i : token.i + 1]
+
+
+def _records(doc: Doc, prefix: str) -> list[Record]:
+    records = read_records(doc, prefix)
+    if len(doc) and not records:
+        raise ParserkerError(f"This Doc has not been parsed. {_UNPARSED}")
+    return records
 
 
 def _record(span: Span, prefix: str) -> Record:
@@ -153,6 +193,8 @@ def _leaf(token: Token, record: Record) -> int | None:
 def _tag(token: Token, record: Record) -> str:
     if tag := token.tag_ or token.pos_:
         return tag
+    if record.is_labelled:
+        return record.tags.get(token.idx, "X")
     leaf = _leaf(token, record)
     if leaf is None:
         return "X" if is_word(token.text) else "PUNCT"
@@ -169,7 +211,7 @@ def _no_labels() -> tuple[str, ...]:
     """Warns once."""
     warnings.warn(
         "This model has no categories such as NP, so ._.labels is always empty. Use ._.code, "
-        "or a labelled model (en_labelled, which this release does not have yet).",
+        'or the labelled model: config={"pretrained": "en_labelled"}.',
         ParserkerWarning,
         stacklevel=4,
     )

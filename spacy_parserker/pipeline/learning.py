@@ -1,6 +1,6 @@
 """Training the hash layer, and through a listener the encoder."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,11 +17,12 @@ from transformers.utils import ModelOutput
 from ..chart import Chart, Nodes
 from ..errors import ParserkerError
 from ..nn.hash_layer import HashLayer
-from .decoding import Part, compound_scores, word_rows
+from .decoding import forced_scores, whole, word_rows
 from .encoder_model import token_rows
 from .features import Features
 from .sentences import Sentence, split_sentences
 from .shim import ModuleShim
+from .weights import load_weights
 
 MAX_WORDS = 200  # Training holds a number for each of a sentence's n^3 / 6 possible nodes.
 SAMPLE = 500  # Sentences from which the vectors' mean and deviation are taken.
@@ -29,7 +30,7 @@ SAMPLE = 500  # Sentences from which the vectors' mean and deviation are taken.
 
 @dataclass
 class Batch:
-    """What an objective is given. ``vectors`` is [words, 2, width]: two views."""
+    """What an objective is given. ``vectors`` is [words, views, width]."""
 
     layer: HashLayer
     sentences: list[Sentence]
@@ -48,13 +49,14 @@ class Batch:
 
     def charts(self, spans: Tensor | float = 0.0) -> list[Chart]:
         """One for each view. ``spans`` is on the CPU."""
-        whole = [Part(index, 0, n) for index, n in enumerate(self.lengths)]
-        scores = (compound_scores(self.sentences, whole) + spans).to(self.vectors.device)
+        scores = forced_scores(self.sentences, whole(self.sentences)) + spans
+        scores = scores.to(self.vectors.device)
         views = self.vectors.unbind(1)
         return [self.layer.chart(view, self.lengths, scores, drop=self.drop) for view in views]
 
 
-# Gives the loss, and the best trees of one view with their codes.
+# Gives the loss, and the best trees of one view with their codes. A supervised one also has
+# ``make_codebook``, which takes the examples.
 Objective = Callable[[Batch], tuple[Tensor, Nodes, Tensor]]
 
 
@@ -74,19 +76,40 @@ class Learner:
         self.step = 0
         self.health: Health | None = None
 
-    def begin(self, examples: Iterable[Example], bits: int, order: int) -> None:
-        """Make a new hash layer."""
+    def begin(self, examples: list[Example], shape: dict[str, int], source: str | None) -> None:
+        """Make a new hash layer, or take that of the model ``source``."""
+        layer = self._copy_layer(source, shape) if source else self._new_layer(examples, shape)
+        make_codebook = getattr(self.objective, "make_codebook", None)
+        layer.codebook = make_codebook and make_codebook(examples)
+        self.shim.module, self.step = layer, 0
+
+    def _copy_layer(self, source: str, shape: dict[str, int]) -> HashLayer:
+        layer, encoder = load_weights(source)
+        same = encoder.fingerprint == self.features.required().encoder.identity.fingerprint
+        if not same or any(getattr(layer, name) != x for name, x in shape.items()):
+            raise ParserkerError(
+                f"The model {source} has {layer.bits} bits at order {layer.order}, on "
+                f"{encoder.layers} layers of {encoder.name}, and this config differs. "
+                "Give both the same encoder and hash layer."
+            )
+        return layer
+
+    def _new_layer(self, examples: list[Example], shape: dict[str, int]) -> HashLayer:
         model = self.features.required()
         docs = [example.predicted for example in examples]
         spread = docs[:: max(len(docs) // SAMPLE, 1)]
         sentences = [s for doc in spread for s in split_sentences(doc) if s.words][: 2 * SAMPLE]
         if not sentences:
             raise ParserkerError("The training text has no words. Give a corpus of plain text.")
-        with torch.no_grad():
-            vectors = model.encoder([s.tokens for s in sentences], precision=model.precision)
-        layer = HashLayer(model.encoder.width, bits=bits, order=order)
+        tokens = [sentence.tokens for sentence in sentences]
+        if model.is_frozen:
+            vectors = torch.cat(model.views.clean(model.encoder, tokens))
+        else:
+            with torch.no_grad():
+                vectors = model.encoder(tokens, precision=model.precision)
+        layer = HashLayer(model.encoder.width, **shape)
         layer.standardise_by(vectors.cpu()[np.concatenate(word_rows(sentences))])
-        self.shim.module, self.step = layer, 0
+        return layer
 
     def backpropagate(self, layer: HashLayer, examples: list[Example], drop: float) -> float:
         docs = [example.predicted for example in examples]

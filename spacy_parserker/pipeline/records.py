@@ -18,7 +18,7 @@ from spacy.tokens import Doc
 from ..errors import ParserkerError
 from ..trees.tree import find_parents
 
-FORMAT = 1
+FORMAT = 2  # It adds labels and tags. A record with neither is still written as format 1.
 NO_CODE = -1
 Key = tuple[str, str, int, int]
 
@@ -32,6 +32,8 @@ class Parse(NamedTuple):
     ends: np.ndarray
     codes: np.ndarray
     probabilities: np.ndarray
+    labels: list[tuple[str, ...]] | None  # Each node's categories, if the model has any.
+    tags: dict[int, str] | None  # By where each token starts.
 
 
 class Record:
@@ -56,7 +58,21 @@ class Record:
         code = self.stored["codes"][node]
         return None if code == NO_CODE else code
 
+    @property
+    def is_labelled(self) -> bool:
+        return self.stored["labels"] is not None
+
+    @cached_property
+    def tags(self) -> dict[int, str]:
+        return {self.start + offset: tag for offset, tag in self.stored.get("tags", ())}
+
+    def labels(self, node: int) -> tuple[str, ...]:
+        return tuple(self.stored["labels"][node]) if self.is_labelled else ()
+
     def label(self, node: int) -> str:
+        """The outermost category, or for a model that has none the code in hexadecimal."""
+        if self.is_labelled:
+            return next(iter(self.stored["labels"][node]), "")
         code = self.stored["codes"][node]
         return "" if code == NO_CODE else f"{code:0{self._digits}X}"
 
@@ -83,8 +99,8 @@ def write_records(doc: Doc, prefix: str, parses: Iterable[Parse], bits: int) -> 
     text = doc.text
     for parse in parses:
         checksum = _checksum(text[parse.start : parse.end])
-        user_data(doc)["._.", f"{prefix}parserker:{checksum:08x}", parse.start, parse.end] = {
-            "format": FORMAT,
+        record: dict[str, Any] = {
+            "format": 1,
             "checksum": checksum,
             "bits": bits,
             "starts": (parse.starts - parse.start).tolist(),
@@ -93,6 +109,10 @@ def write_records(doc: Doc, prefix: str, parses: Iterable[Parse], bits: int) -> 
             "probabilities": parse.probabilities.tolist(),
             "labels": None,
         }
+        if parse.labels is not None and parse.tags is not None:
+            tags = [[offset - parse.start, tag] for offset, tag in parse.tags.items()]
+            record |= {"format": 2, "labels": [[*chain] for chain in parse.labels], "tags": tags}
+        user_data(doc)["._.", f"{prefix}parserker:{checksum:08x}", parse.start, parse.end] = record
 
 
 def read_records(doc: Doc, prefix: str) -> list[Record]:

@@ -8,36 +8,59 @@ from typing import Any, NamedTuple
 import safetensors.torch
 import torch
 
+from ..cache import digest
 from ..errors import ParserkerError
-from ..nn.encoder import EncoderId
+from ..nn.codebook import CodeBook
+from ..nn.encoder import EncoderId, fingerprint
 from ..nn.encoder_files import read_settings, reading
 from ..nn.hash_layer import HashLayer
+from ..trees.labels import Label
 
-FORMAT = 1
+FORMAT = 2  # It adds hidden layers and labels. A model with neither is still written as format 1.
 FILES = ("parserker.json", "hash_layer.safetensors")
-SHIPPED = ("en", "en_small")
-BY_LANGUAGE = {"en": "en"}
+SHIPPED = {"en": "en", "en_small": "en", "en_labelled": "en", "zh": "zh"}  # And their languages.
 
 
 class Weights(NamedTuple):
     layer: HashLayer
     encoder: EncoderId
 
+    @property
+    def fingerprint(self) -> str:
+        """The same for two models just if they give the same codes, however they are stored."""
+        own = fingerprint(self.layer), self.layer.mean.tolist(), self.layer.deviation.tolist()
+        return digest([*own, self.layer.bits, self.layer.order, self.encoder.fingerprint]).hex()
+
     def to_files(self) -> dict[str, bytes]:
-        shape = {"width": self.layer.width, "bits": self.layer.bits, "order": self.layer.order}
-        settings = {"format": FORMAT, **shape, "encoder": self.encoder._asdict()}
+        layer, tensors = self.layer, self.layer.state_dict()
+        shape = {"width": layer.width, "bits": layer.bits, "order": layer.order}
+        settings = {"format": 1, **shape, "encoder": self.encoder._asdict()}
+        if layer.hidden_layers:
+            settings |= {"hidden_layers": layer.hidden_layers, "hidden_width": layer.hidden_width}
+        if book := layer.codebook:
+            labels = [" ".join([*label.categories, label.tag]) for label in book.labels]
+            settings |= {"labels": labels, "marks": book.marks}
+            tensors["codebook"] = book.table
+        if layer.hidden_layers or book:
+            settings["format"] = 2
         return {
             "parserker.json": json.dumps(settings, indent=2).encode() + b"\n",
-            "hash_layer.safetensors": safetensors.torch.save(self.layer.state_dict()),
+            "hash_layer.safetensors": safetensors.torch.save(tensors),
         }
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], source: object) -> "Weights":
         with reading(source):
             settings = read_settings(files["parserker.json"], FORMAT, source)
+            tensors = safetensors.torch.load(files["hash_layer.safetensors"])
+            shape = settings.keys() & {"width", "bits", "order", "hidden_layers", "hidden_width"}
             with torch.random.fork_rng(devices=[]):
-                layer = HashLayer(settings["width"], bits=settings["bits"], order=settings["order"])
-            layer.load_state_dict(safetensors.torch.load(files["hash_layer.safetensors"]))
+                layer = HashLayer(**{name: settings[name] for name in shape})
+            if "labels" in settings:
+                names = (label.split(" ") for label in settings["labels"])
+                labels = [Label(tuple(categories), tag) for *categories, tag in names]
+                layer.codebook = CodeBook(labels, settings["marks"], tensors.pop("codebook"))
+            layer.load_state_dict(tensors)
             return cls(layer, EncoderId(**settings["encoder"]))
 
 
@@ -45,13 +68,13 @@ def choose_model(pretrained: str, lang: str | None) -> str:
     """Settle "auto". This reads no file, so a factory may call it."""
     if pretrained != "auto":
         return pretrained
-    if lang not in BY_LANGUAGE:
+    if lang not in SHIPPED.values():
         raise ParserkerError(
             f"No Parserker model ships for the language {lang!r}. Train one from raw text with "
             f"`spacy project run train . --vars.corpus=FILE --vars.lang={lang}`, export it, and "
             "set pretrained to its folder."
         )
-    return BY_LANGUAGE[lang]
+    return str(lang)
 
 
 def find_folder(name: str) -> Path:
@@ -69,8 +92,14 @@ def read_files(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
 
 
+def load_weights(name: str) -> Weights:
+    """Of a shipped model, an exported folder or a trained pipeline."""
+    inside = Path(name, "parserker")
+    folder = inside if name not in SHIPPED and inside.is_dir() else find_folder(name)
+    return Weights.from_files(read_files(folder, FILES), folder)
+
+
 def transformer_config(name: str) -> dict[str, Any]:
-    folder = find_folder(name)
-    encoder = Weights.from_files(read_files(folder, FILES), folder).encoder
+    encoder = load_weights(name).encoder
     source = {"name": encoder.name, "revision": encoder.revision, "layers": encoder.layers}
     return {"model": {"@architectures": "spacy-parserker.Encoder.v1", **source}}

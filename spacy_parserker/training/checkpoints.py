@@ -25,11 +25,14 @@ def make_checkpoints(
     def before_update(nlp: Language, progress: dict[str, Any]) -> None:
         learner, step = find_learner(nlp), start + progress["step"]
         shims = {"parser:": learner.shim, "encoder:": learner.features.required().shim}
+        codebook = learner.shim.module.codebook
         if path and start and step == start:
             state = safetensors.torch.load(Path(path).read_bytes())
             for owner, shim in shims.items():
                 own = {k.removeprefix(owner): x for k, x in state.items() if k.startswith(owner)}
                 shim.restore_training_state(own)
+            if codebook:
+                codebook.meet(*state["codebook"])
             learner.step = start
         elif path and step and step % every == 0:
             state = {
@@ -37,6 +40,8 @@ def make_checkpoints(
                 for owner, shim in shims.items()
                 for key, x in shim.training_state().items()
             }
+            if codebook:
+                state["codebook"] = codebook.met.contiguous()
             with replacing(Path(path)) as scratch:
                 scratch.write_bytes(safetensors.torch.save(state, {"step": str(step)}))
         # Dropout, masks and views then depend on the step, and not on how it was reached.

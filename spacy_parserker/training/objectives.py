@@ -1,6 +1,5 @@
-"""What training minimises."""
+"""What training minimises, when it has no gold trees."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 
 import torch
@@ -99,7 +98,6 @@ def _teacher_spans(batch: Batch) -> Tensor:
             raise ParserkerError(
                 "Distillation needs a teacher's trees. Read them with spacy-parserker.Trees.v1."
             )
-        offsets = sentence.offsets[sentence.words, 0].tolist()
         for span in reference.spans[GOLD_KEY]:
-            spans[b, bisect_left(offsets, span.start_char), bisect_left(offsets, span.end_char)] = 1
+            spans.numpy()[b][sentence.words_of(span)] = 1
     return spans.to(batch.vectors.device)

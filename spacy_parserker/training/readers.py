@@ -1,6 +1,5 @@
 """Corpus readers: raw text for training, and bracketed trees for scoring or teaching."""
 
-import json
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,18 +11,17 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..errors import ParserkerError, ParserkerWarning, check_setting
-from ..files import list_files, read_text
+from ..files import JSON_SUFFIXES, list_files, read_json_line, read_text
 from ..pipeline.learning import MAX_WORDS
 from ..pipeline.scorer import gold_doc
 from ..pipeline.sentences import split_sentences
-from ..pipeline.texts import line_docs, paragraph_docs, sentence_doc
-from ..treebanks import penn
+from ..pipeline.texts import line_doc, paragraph_docs, sentence_doc
+from ..treebanks import conllu, penn
 from ..trees.brackets import read_trees
 
 Reader = Callable[[Language], Iterator[Example]]
 OPTION = "--vars.encoding"
-JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-TEXT_SUFFIXES = {"", ".txt", ".text", ".md", *JSON_SUFFIXES, *penn.SUFFIXES}
+TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".conllu", *JSON_SUFFIXES, *penn.SUFFIXES}
 
 
 @registry.readers("spacy-parserker.Text.v1")
@@ -90,16 +88,15 @@ def _docs(nlp: Language, file: Path, encoding: str, lines: bool) -> Iterator[Doc
     text, suffix = read_text(file, encoding, OPTION), file.suffix.lower()
     if suffix in penn.SUFFIXES:
         yield from (sentence_doc(nlp.vocab, tree.tokens) for tree in read_trees(text, str(file)))
+    elif suffix == ".conllu":
+        yield from (sentence_doc(nlp.vocab, *each) for each in conllu.read_tokens(text, str(file)))
     else:
         for each in _json_texts(text, file) if suffix in JSON_SUFFIXES else [text]:
-            yield from line_docs(nlp, each, False) if lines else paragraph_docs(nlp, each)
+            by_line = (line_doc(nlp, line, False) for line in each.split("\n"))
+            yield from by_line if lines else paragraph_docs(nlp, each)
 
 
 def _json_texts(text: str, file: Path) -> Iterator[str]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            try:
-                yield json.loads(line)["text"].encode().decode()  # Which refuses half a character.
-            except (ValueError, KeyError, TypeError, AttributeError):
-                problem = 'each line must be a JSON object like {"text": "..."}, in valid Unicode'
-                raise ParserkerError(f"{file}, line {number}: {problem}.") from None
+            yield read_json_line(line, f"{file}, line {number}")["text"]

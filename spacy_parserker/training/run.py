@@ -7,6 +7,8 @@ the output, which also holds the checkpoint, and only a finished model is moved 
 import hashlib
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from thinc.api import ConfigValidationError
 from ..corpus.pipelines import check_language, choose_device
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
+from ..pipeline.weights import load_weights
 from .checkpoints import saved_step
 from .readers import corpus_files
 
@@ -26,9 +29,7 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     """Train, or go on with an unfinished run that had the same settings and text."""
     list_files([config])
     output = output.resolve()
-    previous = output.with_name(f"{output.name}.previous")
-    for folder in output, previous:
-        _check_replaceable(folder)
+    check_replaceable(output)
     settings = _checked_settings(config, overrides)
     choose_device(gpu >= 0)
     work = output.with_name(f"{output.name}.unfinished") / _run_name(settings)
@@ -51,9 +52,7 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     # ``nlp.resume_training`` reads this section without filling in its variables.
     saved["training"]["optimizer"] = settings["training"]["optimizer"]
     saved.to_disk(work / "model-last" / "config.cfg", interpolate=False)
-    if output.exists():
-        shutil.rmtree(previous, ignore_errors=True)
-        output.rename(previous)
+    set_aside(output)
     (work / "model-last").rename(output)
     shutil.rmtree(work)
     if not any(work.parent.iterdir()):
@@ -61,9 +60,22 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     print(f"The trained pipeline is in {output}.")
 
 
+@contextmanager
+def explaining(config: Path) -> Iterator[None]:
+    """Turn spaCy's page about a bad config into one line."""
+    try:
+        yield
+    except ConfigValidationError as error:
+        problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors or []]
+        raise ParserkerError(
+            f"Bad setting ({'; '.join(problems) or first_line(error)}). "
+            f"See {config} for the settings' names and types."
+        ) from error
+
+
 def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]:
     """Try out the settings and the corpora before anything is downloaded or written."""
-    try:
+    with explaining(config):
         settings = load_config(config, overrides, interpolate=True)
         steps = settings["training"]["max_steps"]
         same = steps == settings["vars"]["steps"]
@@ -73,25 +85,34 @@ def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]
         registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
         for corpus in resolve_dot_names(settings, ["corpora.train", "corpora.dev"]):
             next(corpus(nlp), None)
-    except ConfigValidationError as error:
-        problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors or []]
-        raise ParserkerError(
-            f"Bad setting ({'; '.join(problems) or first_line(error)}). "
-            f"See {config} for the settings' names and types."
-        ) from error
     return settings
 
 
-def _check_replaceable(folder: Path) -> None:
-    is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
-    if folder.exists() and not is_pipeline and (folder.is_file() or any(folder.iterdir())):
-        raise ParserkerError(
-            f"{folder} exists and is no spaCy pipeline. Choose another place with --vars.output."
-        )
+def check_replaceable(output: Path) -> None:
+    for folder in output, _previous(output):
+        is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
+        if folder.exists() and not is_pipeline and (folder.is_file() or any(folder.iterdir())):
+            raise ParserkerError(
+                f"{folder} exists and is no spaCy pipeline. Move it, or choose another place "
+                "with --vars.output."
+            )
+
+
+def set_aside(output: Path) -> None:
+    """Keep the earlier pipeline, in place of the one before that."""
+    if output.exists():
+        shutil.rmtree(_previous(output), ignore_errors=True)
+        output.rename(_previous(output))
+
+
+def _previous(output: Path) -> Path:
+    return output.with_name(f"{output.name}.previous")
 
 
 def _run_name(settings: dict[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     for file in corpus_files(Path(settings["paths"]["train"])):
         digest.update(file.read_bytes())
+    if source := settings.get("paths", {}).get("source"):
+        digest.update(load_weights(source).to_files()["hash_layer.safetensors"])
     return digest.hexdigest()[:12]

@@ -1,16 +1,30 @@
 """A teacher's trees for a text, as a treebank that a student can learn from."""
 
 from pathlib import Path
+from typing import Any
 
-from spacy.language import Language
+import spacy
+from spacy.util import load_config, registry
 
-from ..corpus.output import sentence_lines
-from ..files import replacing
-from .readers import make_text_reader
+from ..corpus.pipelines import check_language, choose_device
+from ..files import list_files
+from ..pipeline.sentences import split_sentences
+from ..teachers.vote import best_trees
+from ..treebanks.penn import write_treebank
+from .run import explaining
 
 
-def write_teacher_trees(teacher: Language, corpus: Path, output: Path, max_words: int = 60) -> None:
-    examples = make_text_reader(str(corpus), max_words=max_words)(teacher)
-    with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as file:
-        for doc in teacher.pipe(example.predicted for example in examples):
-            file.writelines(f"{line}\n" for line in sentence_lines(doc, "", "brackets"))
+def teach(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
+    """The config has a ``teacher``, and a reader in ``corpora.train``."""
+    list_files([config])
+    choose_device(gpu >= 0)
+    with explaining(config):
+        settings = load_config(config, overrides, interpolate=True)
+        check_language(settings["nlp"]["lang"])
+        wanted = {"reader": settings["corpora"]["train"], "teacher": settings["teacher"]}
+        reader, teacher = map(registry.resolve(wanted).get, wanted)
+    examples = reader(spacy.blank(settings["nlp"]["lang"]))  # type: ignore[misc]
+    sentences = [s for example in examples for s in split_sentences(example.predicted) if s.words]
+    print(f"The teachers are reading {len(sentences)} sentences.", flush=True)
+    write_treebank(output, best_trees(sentences, teacher(sentences)))  # type: ignore[misc]
+    print(f"Their trees are in {output}.")

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import ParserkerError
-from ..files import list_files, read_text
-from ..trees.brackets import MAX_DEPTH, read_trees
+from ..files import list_files, read_text, replacing
+from ..trees.brackets import MAX_DEPTH, read_trees, write_tree
 from ..trees.tree import Tree
 
 SUFFIXES = {".mrg", ".ptb", ".tree", ".trees"}
@@ -32,3 +32,10 @@ def read_treebank(
         names = ", ".join(map(str, paths))
         raise ParserkerError(f"There are no trees in {names}. Give files of bracketed trees.")
     return trees
+
+
+def write_treebank(path: Path, trees: Iterable[Tree]) -> Path:
+    """One tree a line, under a root that only wraps it."""
+    with replacing(path) as scratch:
+        scratch.write_text("".join(f"(ROOT {write_tree(t)})\n" for t in trees), encoding="utf-8")
+    return path

@@ -38,12 +38,12 @@ def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) ->
         line = text.count("\n", 0, position) + 1
         return ParserkerError(f"{source}, line {line}: {problem}")
 
-    tree, began, position = _Builder(), 0, 0
+    tree, began, position, line = _Builder(), 0, 0, 1
     while item := _ITEM.search(text, position):
         tag, token, label = item.groups()
         position = item.end()
         if not tree.path and item[0][0] == "(":
-            began = item.start()
+            began, line = item.start(), line + text.count("\n", began, item.start())
         if tag:
             tree.add_token(tag, token)
         elif label is not None:
@@ -69,7 +69,7 @@ def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) ->
             if any(tree.tags) and not all(tree.tags):
                 untagged = tree.tokens[tree.tags.index("")]
                 raise refuse(began, f"in this tree {untagged!r} has no tag. Write (TAG token).")
-            yield tree.finish()
+            yield tree.finish(f"{source}, line {line}")
             tree = _Builder()
     if tree.path:
         raise refuse(began, "the tree that starts here is never closed. Add a ')'.")
@@ -96,11 +96,11 @@ class _Builder:
         index = self.path.pop()
         self.phrases[index] = self.phrases[index]._replace(end=len(self.tokens))
 
-    def finish(self) -> Tree:
+    def finish(self, origin: str) -> Tree:
         phrases = [phrase for phrase in self.phrases if phrase.start < phrase.end]
         while phrases and phrases[0].label in _WRAPPERS:
             if len(self.tokens) > 1 and (len(phrases) == 1 or phrases[1][:2] != phrases[0][:2]):
                 phrases[0] = phrases[0]._replace(label="ROOT")  # It has several children.
                 break
             del phrases[0]
-        return Tree(tuple(self.tokens), tuple(self.tags), tuple(phrases))
+        return Tree(tuple(self.tokens), tuple(self.tags), tuple(phrases), origin)

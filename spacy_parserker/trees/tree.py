@@ -1,8 +1,11 @@
 """The tree type. It is flat, so nothing here recurses on a tree's depth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+Bounds = tuple[int, int]
 
 
 class Phrase(NamedTuple):
@@ -18,6 +21,17 @@ class Tree:
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
     phrases: tuple[Phrase, ...]
+    origin: str = field(default="", compare=False)  # Its file and line, if it was read from one.
+
+
+def in_characters(tree: Tree) -> Tree:
+    """Each character is a token, and each longer token is a phrase labelled WORD."""
+    at = [0, *accumulate(map(len, tree.tokens))]
+    words = (Phrase(start, end, "WORD") for start, end in pairwise(at) if end - start > 1)
+    phrases = [*(Phrase(at[start], at[end], label) for start, end, label in tree.phrases), *words]
+    tags = (tag for token, tag in zip(tree.tokens, tree.tags, strict=True) for _ in token)
+    ordered = sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end))
+    return Tree(tuple("".join(tree.tokens)), tuple(tags), tuple(ordered))
 
 
 def find_parents(starts: Sequence[int], ends: Sequence[int]) -> list[int]:

@@ -5,31 +5,13 @@ import sys
 import pytest
 import spacy
 
-from spacy_parserker.cli import main
+import spacy_parserker
 from spacy_parserker.corpus import output
 from spacy_parserker.trees.brackets import read_trees
 
+from ..invariants import nodes
+
 TEXT = "The café opens\nlate. We ate (twice).\n\nYes\n"
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys, tiny_model, tmp_path):
-    """Runs a command. Gives what it printed, or raises SystemExit with its error."""
-
-    def run(command, *arguments, stdin=""):
-        line = ["parserker", command, "--model", tiny_model, "--cpu", *map(str, arguments)]
-        monkeypatch.setattr(sys, "argv", line)
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        capsys.readouterr()
-        try:
-            main()
-        except SystemExit as stop:
-            if stop.code:
-                raise
-        return capsys.readouterr().out
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 def test_text_files_and_standard_input_agree(cli, nlp, tmp_path):
@@ -126,3 +108,47 @@ def test_benchmark_reports_every_stage(cli, tiny_encoder, tmp_path):
     )
     assert speed[0][0] == "| 3 sentences in 2 Docs" and speed[2][2] == "1.00"
     assert all(0 <= float(cell.strip("% |")) < 100 for cell in stages[2][1:])
+
+
+@pytest.mark.parametrize("form", ["nested", "forest", "binary"])
+def test_exports(cli, nlp, form):
+    lines = cli("parse", "-f", form, "--lines", stdin="We ate (twice).\n\n").splitlines()
+    span = nlp("We ate (twice).")[:]
+    assert len(lines) == 2
+    if form == "forest":
+        assert lines[0] == spacy_parserker.to_forest(span)
+    else:
+        nested = {"text": span.text, "tree": spacy_parserker.to_json(span)}
+        expected = nested if form == "nested" else spacy_parserker.to_binary(span)
+        assert [*map(json.loads, lines)][0] == expected
+
+
+def test_a_docbin_with_progress(cli, nlp, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", shown := io.StringIO())
+    cli("parse", "-t", TEXT, "-f", "docbin", "-o", "out.spacy", "--progress")
+    docs = spacy.tokens.DocBin().from_disk("out.spacy").get_docs(spacy.vocab.Vocab())
+    assert [*map(nodes, docs)] == [nodes(nlp(part.strip())) for part in TEXT.split("\n\n")]
+    assert "2 Docs" in shown.getvalue()
+
+
+def test_draw(cli, nlp, tmp_path):
+    drawing = spacy_parserker.draw(nlp("We ate. They left."))
+    assert cli("draw", stdin="We ate. They left.") == f"{drawing}\n"
+    for kind in "svg", "html":
+        cli("draw", "-t", "We ate. They left.", "-o", f"a.{kind}")
+        assert (tmp_path / f"a.{kind}").read_text("utf-8").strip() == getattr(drawing, kind)
+
+
+def test_comparing_pipelines_and_files(cli, tiny_model, tmp_path):
+    (tmp_path / "a.mrg").write_text("(S (PRP We) (, ,) (VP (VBD ate) (NP (DT a) (NN bun))) (. .))")
+    (tmp_path / "$_^$").write_text(cli("parse", "--tokenized", stdin="We , ate a bun ."))
+    right = spacy.blank("en")
+    right.add_pipe("parserker_branching")
+    right.to_disk(tmp_path / "right")
+    others = "-m", "right", "-p", "$_^$", "-p", "a.mrg"
+    assert "a.mrg, labelled" in cli("evaluate", "a.mrg", *others, "-o", "s.json", "--plot", "s.png")
+    scores = {k: x["sentence_f1"] for k, x in json.loads((tmp_path / "s.json").read_text()).items()}
+    assert scores[tiny_model] == scores["$_^$"] and scores["right"] == scores["a.mrg"] == 1
+    assert (tmp_path / "s.png").read_bytes()[1:4] == b"PNG"
+    bare = json.loads(cli("evaluate", "a.mrg", "-m", "right", "--no-punctuation", "--json"))
+    assert bare["right"]["sentence_f1"] == 1

@@ -33,9 +33,14 @@ def test_the_best_binary_tree_is_binary_and_holds_the_gold():
     assert {phrase[:2] for phrase in GOLD.phrases} <= spans
 
 
-def test_other_tag_sets_are_refused():
-    with pytest.raises(ParserkerError, match="Penn"):
-        score_trees(read_trees("(S (ART Der) (NN Hund) (VVFIN bellt))"), [[]])
+def test_under_other_tags_the_text_says_what_is_a_word():
+    german = read_trees("(S (NP (ART Der) (NN Hund) ($, ,)) (VVFIN bellt) ($. .))")
+    assert score_trees(german, [[(0, 2), (0, 4)]]).sentence_f1 == 1
+
+
+def test_nothing_to_score_is_an_error():
+    with pytest.raises(ParserkerError, match="two or more words"):
+        score_trees([ONE], [[]])
 
 
 @pytest.mark.skipif("WSJ_SAMPLE" not in os.environ, reason="set WSJ_SAMPLE to treebank/combined")

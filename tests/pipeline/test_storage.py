@@ -111,11 +111,11 @@ def test_a_file_cut_short(nlp, tmp_path, name):
 
 def test_formats_from_the_future_are_refused(nlp, tmp_path):
     nlp.to_disk(tmp_path)
-    (tmp_path / "parserker/parserker.json").write_text('{"format": 2}')
+    (tmp_path / "parserker/parserker.json").write_text('{"format": 99}')
     with pytest.raises(ParserkerError, match="Upgrade"):
         spacy.load(tmp_path)
     doc = nlp("Yes")
-    next(iter(doc.user_data.values()))["format"] = 2
+    next(iter(doc.user_data.values()))["format"] = 99
     with pytest.raises(ParserkerError, match="Upgrade"):
         _ = doc._.constituents
 
@@ -145,3 +145,17 @@ def test_format_1_weights_open(make_nlp, kind):
     nlp = spacy.load(path) if kind == "pipeline" else make_nlp(pretrained=str(path))
     expected = expected_in("v1")
     assert nodes(nlp(expected["text"])) == [tuple(node[:3]) for node in expected["nodes"]]
+
+
+def test_format_2_docs_and_weights_open(make_nlp):
+    expected, nlp = expected_in("v2"), make_nlp(pretrained=str(FIXTURES / "v2/weights"))
+    [stored] = DocBin().from_disk(FIXTURES / "v2/docs.spacy").get_docs(spacy.vocab.Vocab())
+    for doc in stored, nlp(expected["text"]):
+        assert [sentence._.parse_string for sentence in doc.sents] == expected["trees"]
+
+
+@pytest.mark.parametrize("kind", ["ccm", "prpn"])
+def test_format_1_classic_parsers_open(kind):
+    expected, nlp = json.loads((FIXTURES / "v1/classic.json").read_text()), spacy.blank("en")
+    nlp.add_pipe(f"parserker_{kind}").from_disk(FIXTURES / "v1" / kind)
+    assert [sentence._.parse_string for sentence in nlp(expected["text"]).sents] == expected[kind]

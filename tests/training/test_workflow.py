@@ -48,8 +48,8 @@ def test_from_raw_text_to_a_package(tiny_encoder, make_nlp, tmp_path):
     run("convert", treebank="my trees.mrg")
     paths = tmp_path / "training/model", tmp_path / "training/gold.spacy"
     evaluate(str(paths[0]), paths[1], tmp_path / "scores.json", gold_preproc=True)
-    f1 = json.loads((tmp_path / "scores.json").read_text())["span_f"]
-    assert f"model{100 * f1:>24.1f}" in log
+    f1 = json.loads((tmp_path / "scores.json").read_text())["spans_sc_f"]
+    assert ["model", f"{100 * f1:.1f}"] in [line.split()[:2] for line in log.splitlines()]
 
 
 def test_which_text_is_used(tmp_path, monkeypatch, capsys):

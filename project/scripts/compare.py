@@ -1,0 +1,71 @@
+"""Train the classic parsers, and score every English parser on one treebank."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from spacy_parserker.benchmarks.timing import table
+from spacy_parserker.cli.running import run_function
+from spacy_parserker.corpus.pipelines import load_pipeline, parse_trees
+from spacy_parserker.evaluation import plots, report
+from spacy_parserker.files import write_files
+from spacy_parserker.treebanks.penn import read_treebank
+
+from .assets import choose_treebank
+from .train import choose_corpus
+from .train_classic import fit
+
+
+def compare(
+    folder: Path,
+    gum: Annotated[Path, Option()],
+    corpus: str = "",
+    treebank: str = "",
+    models: str = "en en_small en_labelled",
+    seed: int = 0,
+) -> None:
+    trees, text = choose_treebank(treebank), choose_corpus(corpus, gum, "en")
+    gold, parsers = read_treebank([trees]), {}
+
+    def score(name: str, model: object, **settings: Any) -> None:
+        nlp, prefix = load_pipeline(str(model))
+        for key, value in settings.items():
+            setattr(nlp.pipeline[-1][1], key, value)
+        parsers[name] = parse_trees(nlp, prefix, gold, tags="gold tags" in name)
+
+    for model in models.split():
+        score(model, model)
+    # As Klein and Manning's did, this one learns from the tags of the sentences that it parses.
+    tagged = [trees, text] if any(text.glob("*.ptb")) else [trees]
+    score("CCM, gold tags", fit("ccm", {}, tagged, folder / "ccm-gold", tags="gold"))
+    score("CCM, induced classes", fit("ccm", {"seed": seed}, [text], folder / "ccm"))
+    prpn = fit("prpn", {"seed": seed}, [text], folder / "prpn")
+    for decoder in "original", "unbiased":
+        score(f"PRPN, {decoder} decoder", prpn, decoder=decoder)
+    for direction in "left", "balanced", "random":
+        config = {"direction": direction, "seed": seed}
+        score(f"{direction} branching", fit("branching", config, [], folder / direction))
+
+    scores = report.compare(gold, parsers)
+    plots.plot(scores, folder / "scores.svg")
+    files = {"scores.json": json.dumps(scores, indent=2), "scores.md": _table(scores)}
+    write_files(folder, {name: content.encode() for name, content in files.items()})
+    print(f"{files['scores.md']}\nThis table, its JSON and a plot are in {folder}.")
+
+
+def _table(scores: report.Report) -> str:
+    labels, rows = list(next(iter(scores.values()))["recall_by_label"])[:3], []
+    for name, x in scores.items():
+        shares = x["corpus_f1"], *map(x["recall_by_label"].get, labels), x["wsj10"]["f1"] or 0
+        headline = "{:.1f} ({:.1f} to {:.1f})".format(
+            *(100 * y for y in [x["sentence_f1"], *x["interval"]])
+        )
+        rows.append([name, headline, *(f"{100 * share:.1f}" for share in shares)])
+    recalls = (f"{label} recall" for label in labels)
+    return table(["", "sentence F1 (95% interval)", "corpus F1", *recalls, "WSJ10"], rows)
+
+
+if __name__ == "__main__":
+    run_function(compare)

@@ -1,0 +1,80 @@
+"""The experiments of Wang and Utiyama (2024). A rerun goes on where the last one stopped."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Literal
+
+from matplotlib.figure import Figure
+from typer import Option
+
+from spacy_parserker.benchmarks.timing import table
+from spacy_parserker.cli.running import run_function
+from spacy_parserker.files import write_files
+
+from .assets import choose_treebank
+from .stages import Settings, Stages
+from .train import choose_corpus, language_settings, parse_settings
+
+PARSER, ENCODER = "components.parserker", "components.transformer.model"
+GRID = [f"{n}/{p}" for n in ("all", "self", "balanced") for p in ("self", "max", "min")]
+EXPERIMENTS: dict[str, tuple[str, list]] = {
+    "bits": (f"{PARSER}.bits", [8, 16, 24, 32, 48]),
+    "order": (f"{PARSER}.order", [0, 1]),
+    "loss": (f"{PARSER}.objective.loss", GRID),
+    "encoder": (f"{ENCODER}.name", ["google-bert/bert-base-cased", "FacebookAI/roberta-base"]),
+}
+# The same run in every experiment. It is smaller than cpu.cfg's, as there are 30 of them.
+BASE: Settings = {
+    f"{PARSER}.objective.loss": "balanced/min",
+    f"{ENCODER}.precision": "fastest",
+    "training.batcher.nodes": 512,
+    "vars.steps": 250,
+}
+
+
+def experiments(
+    folder: Path,
+    gum: Annotated[Path, Option()],
+    only: Literal["all", "bits", "order", "loss", "encoder"] = "all",
+    corpus: str = "",
+    treebank: str = "",
+    lang: str = "en",
+    encoder: str = "",
+    seeds: int = 2,
+    gpu: int = -1,
+    cache: str = "",
+    settings: Annotated[str, Option("--set")] = "",
+) -> None:
+    trees, text = choose_treebank(treebank, "dev"), choose_corpus(corpus, gum, lang)
+    base = BASE | language_settings(lang, encoder) | parse_settings(settings)
+    for name in EXPERIMENTS if only == "all" else [only]:
+        setting, values = EXPERIMENTS[name]
+        results = {
+            str(value): [
+                100
+                * Stages(cache, seed, gpu, lang).score("cpu", text, base | {setting: value}, trees)
+                for seed in range(seeds)
+            ]
+            for value in values
+        }
+        rows = [[key, *(f"{x:.1f}" for x in [fmean(f1s), *f1s])] for key, f1s in results.items()]
+        markdown = table([name, "mean F1", *(f"seed {seed}" for seed in range(seeds))], rows)
+        write_files(folder, {f"{name}.md": markdown.encode()})
+        _plot(name, results).savefig(folder / f"{name}.svg")
+        print(markdown, flush=True)
+    print(f"The tables and plots are in {folder}.")
+
+
+def _plot(name: str, results: dict[str, list[float]]) -> Figure:
+    figure = Figure(figsize=(7, 1.2 + 0.35 * len(results)), layout="constrained")
+    axes = figure.subplots()
+    axes.barh([*results], [*map(fmean, results.values())], color="#bcd")
+    for key, f1s in results.items():
+        axes.plot(f1s, [key] * len(f1s), "k.")
+    axes.set(xlabel="sentence F1: the mean, and each seed", ylabel=name)
+    axes.invert_yaxis()
+    return figure
+
+
+if __name__ == "__main__":
+    run_function(experiments)

@@ -1,0 +1,37 @@
+"""Train the supervised Parserker on a treebank."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from spacy_parserker.cli.running import run_function
+from spacy_parserker.training import run
+
+from .assets import gum_split
+from .stages import CONFIGS
+from .train import common_settings, language_settings, parse_settings
+
+
+def train_labelled(
+    output: Annotated[Path, Option()],
+    gum: Annotated[Path, Option()],
+    corpus: str = "",
+    encoding: str = "utf-8",
+    lang: str = "en",
+    encoder: str = "",
+    steps: int = 0,
+    seed: int = 0,
+    gpu: int = -1,
+    cache: str = "",
+    settings: Annotated[str, Option("--set")] = "",
+) -> None:
+    print(f"Training on the trees of {corpus or 'GUM, as --vars.corpus names none'}.")
+    trees = Path(corpus) if corpus else gum_split(gum, "train")
+    overrides = common_settings(trees, cache, seed, steps) | language_settings(lang, encoder)
+    overrides |= {"vars.encoding": encoding} | parse_settings(settings)
+    run.train(CONFIGS / "labelled.cfg", output, overrides, gpu)
+
+
+if __name__ == "__main__":
+    run_function(train_labelled)

@@ -1,0 +1,1 @@
+"""The classic unsupervised parsers, over lists of words."""

@@ -1,0 +1,44 @@
+"""The code of what a user searches for."""
+
+import re
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..errors import ParserkerError
+from ..pipeline.sentences import Sentence
+from .index import MODEL, Manifest
+from .pipelines import find_parser, load_pipeline
+
+_MARKED = re.compile(r"(.*?)\[\[(.*?\]*)\]\](.*)", re.DOTALL)
+
+
+def load_model(folder: Path, manifest: Manifest, model: str | None, gpu: bool | None) -> Language:
+    """The index's own model, or one that gives the same codes."""
+    model = model or manifest.model or str(folder.resolve() / MODEL)
+    nlp, _ = load_pipeline(model, manifest.lang, gpu=gpu)
+    if find_parser(nlp, model, hashing=True).weights.fingerprint != manifest.fingerprint:
+        raise ParserkerError(
+            f"{model} is not the model that made {folder}, so its codes mean nothing there. "
+            "Search with that model, or index again with this one."
+        )
+    return nlp
+
+
+def query_code(nlp: Language, query: str) -> int:
+    """Of the whole query, or of the part in [[double brackets]], which is made a node."""
+    marked = _MARKED.fullmatch(query)
+    before, phrase, after = marked.groups() if marked else ("", query, "")
+    if _MARKED.fullmatch(after):
+        raise ParserkerError("The query marks two phrases. Put just one in [[double brackets]].")
+    doc = nlp.tokenizer(before + phrase + after)
+    span = doc.char_span(len(before), len(before + phrase), alignment_mode="expand")
+    sentence = Sentence(doc, 0, len(doc), [span]) if span else None
+    if sentence is None or not sentence.required:
+        raise ParserkerError("The query's phrase has no word. Give one, or use --code.")
+    parser = find_parser(nlp, "", hashing=True)
+    if len(sentence.words) > parser.settings.max_length:
+        raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
+    parse = parser.parse([doc], [[sentence]])[sentence]
+    start, end = sentence.characters(sentence.required[0])
+    return int(parse.codes[(parse.starts <= start) & (end <= parse.ends)][-1])

@@ -1,0 +1,108 @@
+"""Parsing one shard's text into its Parquet file. This is all that a worker does."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from spacy.tokens import Doc
+
+from ..errors import first_line
+from ..files import replacing
+from ..pipeline import getters
+from ..trees.brackets import write_tree
+from ..trees.outline import Outline
+from .index import SCHEMA, shard_path
+from .pipelines import load_pipeline
+
+PENDING = ".pending"  # The folder of the text that is still to be parsed, a file a shard.
+ROW_GROUP = 32_768
+
+
+class Passage(NamedTuple):
+    document: str
+    start: int
+    text: str
+
+
+class ShardWriter:
+    def __init__(
+        self, folder: Path, model: str, lang: str, precision: str | None, gpu: bool | None
+    ) -> None:
+        self.folder = folder
+        self.nlp, self.prefix = load_pipeline(model, lang, precision, gpu)
+        self.nlp("a")  # If the model cannot load, that is no document's fault.
+
+    def __call__(self, task: dict[str, str]) -> dict[str, str]:
+        """Safe to repeat: the file appears only when it is whole, and is always the same."""
+        pending = self.folder / PENDING / task["name"]
+        passages = [Passage(*each) for each in json.loads(pending.read_bytes())]
+        skipped: list[str] = []
+        with self.nlp.memory_zone():
+            tables = [*self._tables(passages, skipped)]
+        table = pa.concat_tables([SCHEMA.empty_table(), *tables])
+        table = table.replace_schema_metadata({"skipped": json.dumps(skipped)})
+        with (
+            replacing(shard_path(self.folder, task["name"])) as scratch,
+            scratch.open("wb") as file,
+        ):
+            pq.write_table(table, file, ROW_GROUP, compression="zstd")
+        return task
+
+    def _tables(self, passages: list[Passage], skipped: list[str]) -> list[pa.Table]:
+        """If a batch fails, its halves are tried, until the passage at fault is alone."""
+        try:
+            docs = self.nlp.pipe(self.nlp.tokenizer(passage.text) for passage in passages)
+            return [self._table(*pair) for pair in zip(passages, docs, strict=True)]
+        except ValueError as error:
+            if len(passages) == 1:
+                document, start, _ = passages[0]
+                skipped.append(f"{document}, the paragraph at {start}: {first_line(error)}.")
+                return []
+        half = len(passages) // 2
+        return self._tables(passages[:half], skipped) + self._tables(passages[half:], skipped)
+
+    def _table(self, passage: Passage, doc: Doc) -> pa.Table:
+        outlines = (getters.outline(s, self.prefix) for s in getters.sentences(doc, self.prefix))
+        rows = [row for each in outlines for row in _rows(passage, each)]
+        return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def skipped_in(path: Path) -> list[str] | None:
+    """What a shard left out. None if it is missing or damaged."""
+    try:
+        with path.open("rb") as file:
+            return json.loads(pq.read_schema(file).metadata[b"skipped"])
+    except (OSError, pa.ArrowException):
+        return None
+
+
+def _rows(passage: Passage, outline: Outline) -> Iterator[dict[str, Any]]:
+    numbers: dict[int, int] = {}
+    for i, (item, parent) in enumerate(zip(outline.items, outline.parents, strict=True)):
+        if node := item.node:
+            numbers[i] = len(numbers)
+            start, end = outline.bounds(item)
+            yield {
+                "document": passage.document,
+                "start": passage.start + start,
+                "end": passage.start + end,
+                "text": outline.text_of(item),
+                "words": outline.words(item),
+                "code": node.code,
+                "category": next(iter(node.labels), None),
+                "probability": node.probability,
+                "node": numbers[i],
+                "parent": numbers.get(parent),
+                "sentence_start": passage.start + outline.start,
+                "sentence": outline.text,
+                **({} if i else _of_root(outline)),
+            }
+
+
+def _of_root(outline: Outline) -> dict[str, Any]:
+    tokens = outline.moved(-outline.start).tokens
+    bounds = [[token.start, token.start + len(token.text)] for token in tokens]
+    return {"tree": write_tree(outline.tree()), "tokens": bounds}

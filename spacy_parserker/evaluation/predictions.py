@@ -1,0 +1,61 @@
+"""A parser's trees, laid over the gold tokens."""
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ..errors import ParserkerError
+from ..trees.spelling import plain
+from ..trees.tree import Bounds, Phrase, Tree
+from .unlabelled import scored_words
+
+
+class Prediction(NamedTuple):
+    tree: Tree
+    codes: Mapping[Bounds, int]
+    is_labelled: bool
+
+    @property
+    def spans(self) -> list[Bounds]:
+        return [phrase[:2] for phrase in self.tree.phrases]
+
+    def spread(self, gold: Tree, positions: Sequence[int]) -> "Prediction":
+        """This tree's tokens are the gold ones at those positions."""
+
+        def moved(start: int, end: int) -> Bounds:
+            return positions[start], positions[end - 1] + 1
+
+        tags = dict(zip(positions, self.tree.tags, strict=True))
+        phrases = tuple(Phrase(*moved(s, e), label) for s, e, label in self.tree.phrases)
+        tree = Tree(gold.tokens, tuple(tags.get(i, "") for i in range(len(gold.tokens))), phrases)
+        codes = {moved(*bounds): code for bounds, code in self.codes.items()}
+        return Prediction(tree, codes, self.is_labelled)
+
+
+def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
+    """Trees from a file. Each has all its gold tree's tokens, or just the words that are scored."""
+    categories = {phrase.label for tree in gold for phrase in tree.phrases} - {"X", ""}
+    labels = [phrase.label in categories for tree in predicted for phrase in tree.phrases]
+    is_labelled, aligned = 2 * sum(labels) > len(labels), []
+    for expected, found, words in zip(gold, predicted, scored_words(gold), strict=False):
+        positions = [i for i, word in enumerate(words) if word]
+        if len(found.tokens) != len(positions):
+            positions = [*range(len(words))]
+        tokens = (plain(expected.tokens[i]) for i in positions)
+        for wanted, token in zip_longest(tokens, map(plain, found.tokens), fillvalue=""):
+            if wanted != token:
+                raise ParserkerError(
+                    f"{found.origin}: this tree has {_name(token)} where that of {expected.origin} "
+                    f"has {_name(wanted)}. Give trees of the same tokens, in the same order."
+                )
+        aligned.append(Prediction(found, {}, is_labelled).spread(expected, positions))
+    if len(gold) != len(predicted):
+        raise ParserkerError(
+            f"{max(gold, predicted, key=len)[len(aligned)].origin}: this tree has no counterpart. "
+            f"There are {len(gold)} gold trees and {len(predicted)} predicted. Give one for each."
+        )
+    return aligned
+
+
+def _name(token: str) -> str:
+    return repr(token[:40]) if token else "no more tokens"

@@ -1,0 +1,45 @@
+"""Some sentences' trees, in each form that people look at."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from ..trees.outline import Outline
+from .svg import to_svg
+from .text import DOUBTFUL, to_terminal, visible
+
+_HEAD = f"""<!DOCTYPE html>
+<html><head><meta charset="utf-8"><title>Constituency trees</title>
+<style>body {{ font-family: sans-serif; margin: 2em }}</style></head><body>
+<p><small>Near codes have like colours. A dashed node has a probability under {DOUBTFUL}.
+Point at a node for its code and probability.</small></p>"""
+
+
+class Drawing:
+    """A notebook shows it as pictures, and ``print`` as a tree of text."""
+
+    def __init__(self, outlines: Iterable[Outline]) -> None:
+        self._outlines = [outline for outline in outlines if outline.tokens]
+
+    @property
+    def svg(self) -> str:
+        return to_svg(self._outlines)
+
+    @property
+    def html(self) -> str:
+        """A page that needs no other file."""
+        return "\n".join([_HEAD, *self._figures(), "</body></html>"])
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(to_terminal, self._outlines))
+
+    def _repr_html_(self) -> str:
+        return "\n".join(self._figures())
+
+    def _figures(self) -> Iterator[str]:
+        for outline in self._outlines:
+            text = f'<p dir="auto">{escape(visible(outline.text))}</p>'
+            # The classes keep a notebook from reading dollar signs as mathematics.
+            yield (
+                f'<div class="tex2jax_ignore mathjax_ignore">{text}'
+                f'<div style="overflow-x: auto">{to_svg([outline])}</div></div>'
+            )

@@ -1,0 +1,89 @@
+"""A tree in the forms that other programs take."""
+
+import json
+from typing import Any
+
+from ..trees.outline import Item, Outline
+from .text import visible
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def to_json(outline: Outline) -> dict[str, Any]:
+    nodes: list[dict[str, Any]] = [
+        _fields(outline, item) | {"children": []} for item in outline.items
+    ]
+    for node, parent in zip(nodes[1:], outline.parents[1:], strict=True):
+        nodes[parent]["children"].append(node)
+    return nodes[0] if nodes else {}
+
+
+def to_json_line(outline: Outline) -> str:
+    """``json.dumps(to_json(outline))``, but at any depth."""
+    parts = []
+    for item, closed in outline.walk():
+        parts += [json.dumps(_fields(outline, item))[:-1], ', "children": [']
+        parts += ["]}" * closed, ", " if closed else ""]
+    return "".join(parts[:-1]) or "{}"
+
+
+def to_forest(outline: Outline) -> str:
+    """For LaTeX's forest package, on one line."""
+    tree = outline.tree()
+    opening, closing = [""] * len(tree.tokens), [2] * len(tree.tokens)
+    for start, end, label in tree.phrases:
+        opening[start] += _open(label)
+        closing[end - 1] += 1
+    parts = zip(opening, tree.tags, tree.tokens, closing, strict=True)
+    body = " ".join(before + _open(tag) + _open(word) + "]" * n for before, tag, word, n in parts)
+    return rf"\begin{{forest}} {body or '[]'} \end{{forest}}"
+
+
+def to_binary(outline: Outline) -> dict[str, list[Any]]:
+    """The n tokens are nodes 0 to n - 1, and ``children[i]`` has the two under node n + i.
+
+    A node with more children is split from the left, but joins its closing marks last.
+    """
+    items, n = outline.items, len(outline.tokens)
+    labels = [token.tag for token in outline.tokens]
+    children: list[list[int]] = []
+    numbers = [item.first for item in items]
+
+    def join(left: int, right: int) -> int:
+        children.append([left, right])
+        labels.append("")
+        return n + len(children) - 1
+
+    for i in reversed(range(len(items))):
+        if own := outline.children[i]:
+            last = max((k for k, child in enumerate(own) if items[child].node), default=0)
+            numbers[i] = numbers[own[last]]
+            for child in reversed(own[:last]):
+                numbers[i] = join(numbers[child], numbers[i])
+            for child in own[last + 1 :]:
+                numbers[i] = join(numbers[i], numbers[child])
+        if items[i].chain:
+            labels[numbers[i]] = items[i].chain[0]
+    return {"tokens": [t.text for t in outline.tokens], "children": children, "labels": labels}
+
+
+def _fields(outline: Outline, item: Item) -> dict[str, Any]:
+    (start, end), node = outline.bounds(item), item.node
+    return {
+        "start": start,
+        "end": end,
+        "label": node.label if node else "",
+        "labels": [*node.labels] if node else [],
+        "code": node and node.code,
+        "probability": node and round(node.probability, 6),
+        **({"text": item.token.text, "tag": item.token.tag} if item.token else {}),
+    }
+
+
+def _open(text: str) -> str:
+    """In braces, a comma, an equals sign or a square bracket means nothing to forest."""
+    return f"[{{{visible(text).translate(_LATEX)}}}"

@@ -1,0 +1,1 @@
+"""Teachers: sentences in, span scores out. A student learns the trees of their vote."""

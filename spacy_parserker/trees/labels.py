@@ -1,0 +1,30 @@
+"""A treebank's tree as labelled spans of words: one label for each pair of bounds."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .tree import Bounds, Tree
+
+
+class Label(NamedTuple):
+    """A unary chain of categories, outermost first, and for a leaf its part of speech."""
+
+    categories: tuple[str, ...] = ()
+    tag: str = ""
+
+
+ADDED = Label()  # A node that is there only to make the tree binary.
+
+
+def collapse(tree: Tree, words: Sequence[int]) -> dict[Bounds, Label]:
+    """``words`` are the positions of the tokens that count. Spans are numbered by them."""
+    labels = {(w, w + 1): Label((), tree.tags[i] or "X") for w, i in enumerate(words)}
+    for start, end, category in tree.phrases:
+        bounds = bisect_left(words, start), bisect_left(words, end)
+        if bounds[0] < bounds[1] and category != "ROOT":
+            above = labels.get(bounds, ADDED)
+            # Without its punctuation, (NP (NP ...) ,) would say the same thing twice.
+            if above.categories[-1:] != (category,):
+                labels[bounds] = above._replace(categories=(*above.categories, category))
+    return labels
