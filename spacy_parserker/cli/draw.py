@@ -10,7 +10,7 @@ def draw(
     files: options.Files = None,
     text: options.Text = None,
     model: options.Model = "auto",
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     format: Annotated[
         Literal["text", "svg", "html"] | None,
         Option("--format", "-f", help="By default the output's ending says, or else text."),

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..errors import ParserkerError
+from ..errors import ParserkerError, check_setting
 from ..files import replacing
 from ..treebanks.penn import read_treebank
 from ..trees.brackets import MAX_DEPTH
@@ -21,7 +21,7 @@ def evaluate(
         list[Path] | None,
         Option("--predicted", "-p", help="Any parser's trees for the treebank. May be repeated."),
     ] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     gold_tags: Annotated[
         bool, Option("--gold-tags", help="Give the pipelines the treebank's tags.")
     ] = False,
@@ -48,6 +48,9 @@ def evaluate(
         from ..evaluation import plots
 
         plots.check_plot(plot)
+        check_setting("--plot", plot.name, plot != output, "another file than --output")
+    if codes and predicted and not models:
+        raise ParserkerError("--codes measures a model's codes. Name one with --model.")
     gold = read_treebank(treebank, encoding=encoding, max_depth=max_depth)
     models, predicted = models or ([] if predicted else ["auto"]), predicted or []
     names = [*models, *map(str, predicted)] if len(models) + len(predicted) > 1 else ["model"]

@@ -12,7 +12,7 @@ def index(
     inputs: Annotated[list[Path], Argument(help="Text files, JSON Lines or folders.")],
     output: Annotated[Path, Argument(help="The index's folder.")],
     model: options.Model = "auto",
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace an index of other input, or by another model.")
     ] = False,

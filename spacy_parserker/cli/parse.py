@@ -11,7 +11,7 @@ def parse(
     files: options.Files = None,
     text: options.Text = None,
     model: options.Model = "auto",
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     format: Annotated[Format, Option("--format", "-f")] = "brackets",
     output: options.Output = None,
     overwrite: options.Overwrite = False,

@@ -34,7 +34,7 @@ def run_here(arguments: tuple, tasks: list[dict[str, str]]) -> Iterable[object]:
 @dataclass
 class Indexer:
     model: str = "auto"
-    lang: str = "en"
+    lang: str | None = None
     precision: str | None = None
     gpu: bool | None = None
     encoding: str = "utf-8"
@@ -56,7 +56,8 @@ class Indexer:
         documents = read_documents(files, root, self.encoding, skip)
         manifest.shards = [*self._plan(nlp, documents, folder, manifest)]
         if not manifest.shards:
-            raise ParserkerError(f"There is no text to index in {inputs[0]}. Check the path.")
+            fix = manifest.skipped[0] if manifest.skipped else "Check the path."
+            raise ParserkerError(f"There is no text to index in {inputs[0]}. {fix}")
         del nlp  # Each worker has its own.
         if tasks := [{"name": path.name} for path in sorted((folder / PENDING).glob("*"))]:
             model = str(Path(self.model).resolve()) if _is_path(self.model) else self.model

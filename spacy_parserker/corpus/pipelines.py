@@ -20,7 +20,7 @@ from ..trees.tree import Tree
 
 
 def load_pipeline(
-    model: str, lang: str = "en", precision: str | None = None, gpu: bool | None = None
+    model: str, lang: str | None = None, precision: str | None = None, gpu: bool | None = None
 ) -> tuple[Language, str]:
     """A pipeline with a parser, and the prefix of that parser's extensions."""
     choose_device(gpu)
@@ -29,6 +29,7 @@ def load_pipeline(
         if precision:
             nlp = spacy.load(model, config=_precision_overrides(nlp, precision))
     else:
+        lang = lang or SHIPPED.get(model, "en")
         check_language(lang)
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})

@@ -113,7 +113,9 @@ class Index:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (duckdb.IOException, duckdb.InvalidInputException, pa.ArrowException) as error:
+        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+            raise
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise ParserkerError(
                 f"The index {self.folder} is damaged ({first_line(error)}). "
                 "Run `parserker index` again, which mends it."

@@ -29,7 +29,7 @@ class Passage(NamedTuple):
 
 class ShardWriter:
     def __init__(
-        self, folder: Path, model: str, lang: str, precision: str | None, gpu: bool | None
+        self, folder: Path, model: str, lang: str | None, precision: str | None, gpu: bool | None
     ) -> None:
         self.folder = folder
         self.nlp, self.prefix = load_pipeline(model, lang, precision, gpu)
@@ -48,7 +48,7 @@ class ShardWriter:
             replacing(shard_path(self.folder, task["name"])) as scratch,
             scratch.open("wb") as file,
         ):
-            pq.write_table(table, file, ROW_GROUP, compression="zstd")
+            pq.write_table(table, file, ROW_GROUP, compression="zstd", write_page_checksum=True)
         return task
 
     def _tables(self, passages: list[Passage], skipped: list[str]) -> list[pa.Table]:
@@ -74,7 +74,8 @@ def skipped_in(path: Path) -> list[str] | None:
     """What a shard left out. None if it is missing or damaged."""
     try:
         with path.open("rb") as file:
-            return json.loads(pq.read_schema(file).metadata[b"skipped"])
+            table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
+        return json.loads(table.schema.metadata[b"skipped"])
     except (OSError, pa.ArrowException):
         return None
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from matplotlib import rc_context
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from ..errors import check_setting
@@ -12,7 +11,7 @@ from .report import Report
 
 
 def check_plot(path: Path) -> None:
-    known = path.suffix[1:].lower() in FigureCanvasBase.get_supported_filetypes()
+    known = path.suffix.lower() in (".png", ".svg", ".pdf")
     check_setting("--plot", str(path), known, "a name that ends in .png, .svg or .pdf")
 
 

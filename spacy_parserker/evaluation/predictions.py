@@ -33,14 +33,12 @@ class Prediction(NamedTuple):
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
-    """Trees from a file. Each has all its gold tree's tokens, or just the words that are scored."""
+    """Trees from a file. Each has all its gold tree's tokens, or at least those that are scored."""
     categories = {phrase.label for tree in gold for phrase in tree.phrases} - {"X", ""}
     labels = [phrase.label in categories for tree in predicted for phrase in tree.phrases]
     is_labelled, aligned = 2 * sum(labels) > len(labels), []
     for expected, found, words in zip(gold, predicted, scored_words(gold), strict=False):
-        positions = [i for i, word in enumerate(words) if word]
-        if len(found.tokens) != len(positions):
-            positions = [*range(len(words))]
+        positions = _kept(expected, found, words)
         tokens = (plain(expected.tokens[i]) for i in positions)
         for wanted, token in zip_longest(tokens, map(plain, found.tokens), fillvalue=""):
             if wanted != token:
@@ -55,6 +53,18 @@ def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
             f"There are {len(gold)} gold trees and {len(predicted)} predicted. Give one for each."
         )
     return aligned
+
+
+def _kept(gold: Tree, found: Tree, scored: list[bool]) -> list[int]:
+    """The positions of the gold tokens that a predicted tree should have."""
+    if len(found.tokens) == sum(scored):
+        return [i for i, word in enumerate(scored) if word]
+    kept: list[int] = []
+    tokens = [*map(plain, found.tokens), None]
+    for i, token in enumerate(map(plain, gold.tokens)):
+        if scored[i] or token == tokens[min(len(kept), len(found.tokens))]:
+            kept.append(i)
+    return kept
 
 
 def _name(token: str) -> str:

@@ -29,6 +29,7 @@ from .settings import TreeSettings
 
 FORMAT = 1
 CERTAIN = 40.0  # The score of each node of a tree that was chosen outside the chart.
+NO_EXAMPLES = "x y z "  # What a bare nlp.initialize() passes. It must not undo any training.
 Scorer = Callable[..., dict[str, Any]] | None
 State = tuple[dict[str, Any], dict[str, Tensor]]
 
@@ -66,8 +67,18 @@ class Classic(Parser, Pipe):
     def _span_scores(self, sentences: list[list[str]]) -> Tensor:
         raise NotImplementedError
 
-    def _read(self, examples: Iterable[Example], max_words: int) -> list[list[str]]:
-        sentences = (s for example in examples for s in split_sentences(example.predicted))
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        docs = [example.predicted for example in get_examples()]
+        if len(docs) != 1 or docs[0].text != NO_EXAMPLES:
+            self._train(docs)
+
+    def _train(self, docs: list[Doc]) -> None:
+        pass
+
+    def _read(self, docs: list[Doc], max_words: int) -> list[list[str]]:
+        sentences = (sentence for doc in docs for sentence in split_sentences(doc))
         found = [self._words(sentence) for sentence in sentences if sentence.words]
         if not any(len(words) <= max_words for words in found):
             raise ParserkerError(
@@ -127,11 +138,9 @@ class CCM(Classic):
         self.model: ccm.CCM | None = None
         self.vocabulary, self.class_of = Vocabulary([]), [0, 1]
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def _train(self, docs: list[Doc]) -> None:
         """Classes come from all the sentences, and the model from the short ones."""
-        sentences = self._read(get_examples(), self.max_words)
+        sentences = self._read(docs, self.max_words)
         if isinstance(self.classes, str):
             self.vocabulary = Vocabulary(sorted({t.lower() for tags in sentences for t in tags}))
             self.class_of = [*range(len(self.vocabulary))]
@@ -190,19 +199,13 @@ class PRPN(Classic):
         for key, size in {"embedding": embedding, "hidden": hidden, "epochs": epochs}.items():
             check_setting(key, size, size >= 1, "1 or more")
         super().__init__(name, settings, scorer)
-        self.decoder, self.sizes, self.epochs, self.seed = (
-            decoder,
-            (embedding, hidden),
-            epochs,
-            seed,
-        )
+        self.decoder, self.epochs, self.seed = decoder, epochs, seed
+        self.sizes = embedding, hidden
         self.model: prpn.PRPN | None = None
         self.vocabulary = Vocabulary([])
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
-        sentences = self._read(get_examples(), self.MAX_WORDS)
+    def _train(self, docs: list[Doc]) -> None:
+        sentences = self._read(docs, self.MAX_WORDS)
         self.vocabulary = Vocabulary.of(sentences)
         numbers = [self.vocabulary(words) for words in sentences if len(words) <= self.MAX_WORDS]
         with torch.random.fork_rng(devices=[]):

@@ -127,9 +127,10 @@ def _best_trees(
     table = [nodes.start, nodes.end, codes, marginals]
     lengths = [part.end - part.start for part in parts]
     if codebook:
-        forced[range(len(parts)), 0, lengths] = 2 * FORCED
+        # A root must have a category. Any other forced node stays, with one or without.
+        forced[range(len(parts)), 0, lengths] = torch.inf
         score = forced.to(codes.device, non_blocking=True)[cells]
-        labels = codebook.translate(chart.bit_scores(nodes), nodes.is_leaf, score > FORCED)
+        labels = codebook.translate(chart.bit_scores(nodes), nodes.is_leaf, score.isinf())
         table += [labels, score > 0]
     sizes = [2 * n - 1 for n in lengths]
     return np.split(torch.stack(table).cpu().numpy(), np.cumsum(sizes)[:-1], axis=1)

@@ -115,6 +115,8 @@ def sentences(doc: Doc, prefix: str) -> list[Span]:
 
 def parts(text: Doc | Span, prefix: str) -> list[Span]:
     """Those that have a tree each."""
+    if not isinstance(text, Doc | Span):
+        raise ParserkerError(f"This takes a parsed Doc or a Span, not a {type(text).__name__}.")
     return sentences(text, prefix) if isinstance(text, Doc) else [text]
 
 

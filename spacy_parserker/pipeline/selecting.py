@@ -49,8 +49,12 @@ def find_phrases(
     return spans
 
 
-def without_clauses(span: Span, *, prefix: str = "") -> list[Span]:
-    """The stretches of a constituent that lie in no clause under it."""
+def without_clauses(text: Doc | Span, *, prefix: str = "") -> list[Span]:
+    """The stretches of a constituent, or of each sentence, that lie in no clause under it."""
+    return [span for part in getters.parts(text, prefix) for span in _outside_clauses(part, prefix)]
+
+
+def _outside_clauses(span: Span, prefix: str) -> list[Span]:
     outline = getters.outline(span, prefix)
     if not getters.is_labelled(span, prefix):
         raise needs_categories("S")

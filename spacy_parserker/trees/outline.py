@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from .punctuation import is_word
 from .tree import Bounds, Phrase, Tree, find_parents
 
 
@@ -85,7 +86,9 @@ class Outline:
     @cached_property
     def words_before(self) -> list[int]:
         """From a position among the tokens to one among the words."""
-        return [0, *accumulate(int(item.node is not None) for item in self.items if item.token)]
+        # The only word of "Yes." has no node of its own: the root stands for it.
+        words = (bool(x.node) or is_word(x.token.text) for x in self.items if x.token)
+        return [0, *accumulate(map(int, words))]
 
     def words(self, item: Item) -> int:
         return self.words_before[item.last] - self.words_before[item.first]

@@ -11,7 +11,9 @@ from ..errors import ParserkerError, first_line, needs_categories
 from .tree import Bounds, Phrase, Tree, find_parents
 
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"|/(?:\\.|[^/\\])*/')
-_CATEGORY = re.compile(r"\b(S|SBARQ?|SINV|SQ|(WH)?(N|V|P|ADJ|ADV|Q)P|PRN)\b")
+_CATEGORY = re.compile(
+    r"\b(S|SBARQ?|SINV|SQ|(WH)?(N|V|P|ADJ|ADV|Q)P|PRN|PRT|FRAG|INTJ|CONJP|UCP)\b"
+)
 # tgrep would read several of these as something else, and say nothing.
 _TREGEX = {
     r"\$\+\+": "Write $..",
@@ -22,7 +24,7 @@ _TREGEX = {
     r"<<-|<<?`|>>-|>>?`": "Write ' in place of the last mark",
     r"[<>.,]\+ *\(": "Spell the chain out, or use <<, >>, .. or ,,",
     r"<\.\.\.": "Use <1, <2 and so on",
-    r"==|<=(?!\w)|~\w+": "Name a node with =name",
+    r'==|<=(?!\w)|~\w+|(?<![@\w])[\w*"]+=\w+': "Name a node through a macro: @ N NP; @N=a < PP",
     r"\?\s*[<>$.,\[]": "Leave the optional part out",
     r"(?:^|[<>$.,(\s])\s*!\s*\w+": "Negate the relation, as in !<",
     r"#": 'Write "#" for the word',
@@ -36,6 +38,9 @@ def to_nltk(tree: Tree) -> NltkTree:
 class Pattern:
     def __init__(self, source: str) -> None:
         self._bare = _QUOTED.sub('""', source)
+        # In double quotes, or as the /^S/ of "Sunday", a category's name may mean a word.
+        regexes = [x for x in _QUOTED.findall(source) if x[0] == "/"]
+        self._names = " ".join([self._bare, *re.findall("[A-Z]{2,}", " ".join(regexes))])
         macros = {} if re.search(r"@\s", self._bare) else {r"(?<!i)@\w+": "Leave the @ out"}
         for syntax, fix in (_TREGEX | macros).items():
             if found := re.search(syntax, self._bare):
@@ -47,7 +52,7 @@ class Pattern:
             raise _bad_pattern(error) from None
 
     def check(self, is_labelled: bool) -> None:
-        if not is_labelled and (found := _CATEGORY.search(self._bare)):
+        if not is_labelled and (found := _CATEGORY.search(self._names)):
             raise needs_categories(found[0])
 
     def find(self, tree: Tree) -> list[Bounds]:
@@ -83,6 +88,6 @@ def _link(tree: Tree, kind: type) -> list[tuple[Any, Phrase]]:
 
 def _bad_pattern(error: Exception) -> ParserkerError:
     return ParserkerError(
-        f"The pattern is not valid tgrep ({first_line(error)}). Write one such as "
+        f"The pattern is not valid tgrep ({first_line(error)[-80:]}). Write one such as "
         "'NP < PP', with any punctuation in double quotes."
     )

@@ -79,6 +79,17 @@ def test_a_rerun_does_only_what_is_missing(cli, corpus, monkeypatch, tmp_path):
     assert search(cli, "--code=0")
 
 
+def test_damage_inside_a_shard_is_mended(cli, corpus, tmp_path):
+    cli("index", "in", "out")
+    before, shard = rows("out"), min((tmp_path / "out/shards").iterdir())
+    data = shard.read_bytes()
+    shard.write_bytes(data[:20] + bytes(1000) + data[1020:])
+    with pytest.raises(SystemExit, match="damaged"):
+        search(cli, "--codes")
+    cli("index", "in", "out")
+    assert rows("out") == before
+
+
 def test_bad_documents_are_reported_and_the_rest_kept(cli, corpus, monkeypatch, tmp_path):
     cli("index", "in", "clean")
     (corpus / "old.txt").write_bytes(b"Fine.\n\n" * 3000 + b"caf\xe9")
@@ -141,6 +152,7 @@ def test_errors(cli, corpus, tiny_encoder, tmp_path):
         (["index", "in/a.txt", "out"], "--overwrite"),
         (["index", "in/a.txt", "in"], "is no index"),
         (["index", "in", "new", "--workers=2"], "--ray"),
+        (["index", "in", "new", "--encoding=nope"], "--encoding"),
     ]:
         with pytest.raises(SystemExit, match=f"^Error: .*{message}"):
             cli(*arguments)

@@ -35,6 +35,7 @@ def test_predicted_trees_may_lack_punctuation_tags_and_labels():
     assert found["sentence_f1"] == 0 and "labelled" not in found
     assert found["wsj10"] == {"sentences": 1, "f1": 2 * 1 / (2 + 3)}
     assert report("(X We (X gave (X up hope)))")["f1_by_length"] == {"2-10": 2 / 3}
+    assert report("(X We (X gave (X up , hope)))")["f1_by_length"] == {"2-10": 2 / 3}
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ def test_each_keeps_the_contract(kind, tmp_path):
     assert "in-laws" in texts(docs[0])
     nlp.to_disk(tmp_path)
     restored = make(kind, train=False).from_bytes(nlp.to_bytes())
+    restored.initialize()
     for other in spacy.load(tmp_path), restored, pickle.loads(pickle.dumps(nlp)), make(kind):
         assert [nodes(other(text)) for text in reversed(TEXTS)] == [*map(nodes, reversed(docs))]
 
@@ -79,8 +80,10 @@ def test_ccm_over_tags():
 
 @pytest.mark.parametrize("kind", ["ccm", "prpn"])
 def test_an_untrained_one_says_how_to_train(kind):
+    nlp = make(kind, train=False)
+    nlp.initialize()
     with pytest.raises(ParserkerError, match=f"train-{kind}"):
-        make(kind, train=False)("We ate.")
+        nlp("We ate.")
 
 
 @pytest.mark.parametrize(

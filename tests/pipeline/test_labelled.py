@@ -117,8 +117,17 @@ def test_finding_phrases(boat, category, options, expected):
     assert found(parserker.find_phrases(boat, category, **options)) == expected
 
 
+def test_a_word_and_its_full_stop_are_one_word(trained):
+    doc = trained[0]("Go.")
+    assert found(parserker.find_phrases(doc, "VP", max_words=1)) == ["Go."]
+    assert parserker.distances(doc[:]) == [1, 1]
+
+
 def test_a_clause_without_its_clauses(boat):
     assert found(parserker.without_clauses(boat[:])) == ["The old boat of Ann sank", "today."]
+    assert parserker.without_clauses(boat) == parserker.without_clauses(boat[:])
+    with pytest.raises(ParserkerError, match="not a str"):
+        parserker.without_clauses(BOAT)
     assert found(parserker.without_clauses(boat[6:9])) == ["because it rained"]
 
 
@@ -132,6 +141,7 @@ def test_a_clause_without_its_clauses(boat):
         ('"." > "."', ["."]),
         ("boat > NN", ["boat"]),
         ('* < "$+#"', []),
+        ("@ N NP; @N=a < (PP > =a)", ["The old boat of Ann"]),
     ],
 )
 def test_patterns(boat, pattern, expected):
@@ -139,7 +149,7 @@ def test_patterns(boat, pattern, expected):
 
 
 @pytest.mark.parametrize(
-    "syntax", ["$+", "$++", "$-", "$--", "<#", ">>#", "<<-", "<+(", "@NP", "=="]
+    "syntax", ["$+", "$++", "$-", "$--", "<#", ">>#", "<<-", "<+(", "@NP", "==", "PP=a"]
 )
 def test_tregex_is_refused_by_name(boat, syntax):
     with pytest.raises(ParserkerError, match="Tregex") as caught:
@@ -159,6 +169,9 @@ def test_an_unlabelled_model_names_the_labelled_one(nlp):
         parserker.find_phrases(doc, "NP")
     with pytest.raises(ParserkerError, match="en_labelled"):
         parserker.without_clauses(doc[:])
+    with pytest.raises(ParserkerError, match="en_labelled"):
+        parserker.find_pattern(doc, "/^NP/")
+    assert parserker.find_pattern(doc, '/^S/|"NP"') == []
 
 
 def test_an_unseen_code_takes_the_nearest_ones_label():
