@@ -55,6 +55,9 @@ assets:
     description: "NLTK's Penn Treebank sample, for scoring only. Non-commercial use."
     url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/treebank.zip"
     checksum: "78c24a97940c2504d0ad35dd3f8a560b"
+  - dest: "assets/conll2000.zip"
+    description: "Tagged news (Tjong Kim Sang and Buchholz 2000), for CCM in compare only."
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/conll2000.zip"
   - dest: "assets/craft"
     description: "The CRAFT corpus (Verspoor et al. 2012), for en_labelled"
     extra: true

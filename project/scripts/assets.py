@@ -10,7 +10,7 @@ from spacy_parserker.files import write_files
 from spacy_parserker.treebanks.penn import read_treebank, write_treebank
 from spacy_parserker.treebanks.sinica import read_sinica
 from spacy_parserker.trees.brackets import read_trees
-from spacy_parserker.trees.tree import Tree, in_characters
+from spacy_parserker.trees.tree import Phrase, Tree, in_characters
 
 # GUM's other genres may not be used commercially.
 OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
@@ -24,6 +24,7 @@ GUM_HELD_OUT = {
 }
 SAMPLE = Path("assets/treebank.zip")
 SINICA = Path("assets/sinica_treebank.zip")
+CONLL = Path("assets/conll2000.zip")
 MD5 = {SAMPLE: "78c24a97940c2504d0ad35dd3f8a560b", SINICA: "979a905010d475a74475064211cd63c8"}
 NAMED = (
     "sample-dev", "sample-test", "sample-all",
@@ -74,6 +75,18 @@ def with_characters(trees: Path) -> Path:
     """Each tree as it is, and again over characters, as spaCy's blank Chinese splits text."""
     own = read_treebank([trees])
     return write_treebank(Path("training/both.mrg"), [*own, *map(in_characters, own)])
+
+
+def tagged_news() -> list[Path]:
+    """CoNLL-2000's sentences as flat trees, if they were fetched."""
+    if not zipfile.is_zipfile(CONLL):
+        print(f"{CONLL} is missing, so CCM has fewer tags. `spacy project assets` fetches it.")
+        return []
+    with zipfile.ZipFile(CONLL) as archive:
+        text = b"".join(archive.read(f"conll2000/{x}.txt") for x in ("train", "test")).decode()
+    sentences = (block.split() for block in text.strip().split("\n\n"))
+    trees = (Tree(tuple(x[::3]), tuple(x[1::3]), (Phrase(0, len(x) // 3, "S"),)) for x in sentences)
+    return [write_treebank(Path("assets/conll2000.mrg"), trees)]
 
 
 def choose_treebank(treebank: str, half: str = "test") -> Path:

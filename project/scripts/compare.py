@@ -13,7 +13,7 @@ from spacy_parserker.evaluation import plots, report
 from spacy_parserker.files import write_files
 from spacy_parserker.treebanks.penn import read_treebank
 
-from .assets import choose_treebank
+from .assets import choose_treebank, tagged_news
 from .train import choose_corpus
 from .train_classic import fit
 
@@ -38,7 +38,7 @@ def compare(
     for model in models.split():
         score(model, model)
     # As Klein and Manning's did, this one learns from the tags of the sentences that it parses.
-    tagged = [trees, text] if any(text.glob("*.ptb")) else [trees]
+    tagged = [trees, *tagged_news()]
     score("CCM, gold tags", fit("ccm", {}, tagged, folder / "ccm-gold", tags="gold"))
     score("CCM, induced classes", fit("ccm", {"seed": seed}, [text], folder / "ccm"))
     prpn = fit("prpn", {"seed": seed}, [text], folder / "prpn")

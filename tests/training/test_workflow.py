@@ -13,6 +13,7 @@ from spacy.cli.evaluate import evaluate
 
 from project.scripts import assets, train
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.treebanks.penn import read_treebank
 
 from ..invariants import nodes
 from ..tiny import ROOT
@@ -75,3 +76,17 @@ def test_a_damaged_download_is_noticed(tmp_path, monkeypatch):
     assets.SAMPLE.write_text("<html>Not found")
     with pytest.raises(ParserkerError, match="spacy project assets"):
         assets.choose_treebank("")
+
+
+def test_tagged_news_keeps_words_and_tags_and_no_chunks(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert assets.tagged_news() == []
+    assert "spacy project assets" in capsys.readouterr().out
+    assets.CONLL.parent.mkdir()
+    with zipfile.ZipFile(assets.CONLL, "w") as archive:
+        archive.writestr("conll2000/train.txt", "The DT B-NP\nboat NN I-NP\nleft VBD B-VP\n\n")
+        archive.writestr("conll2000/test.txt", "Go VB B-VP\n! . O\n\n")
+    assert [(x.tokens, x.tags, x.phrases) for x in read_treebank(assets.tagged_news())] == [
+        (("The", "boat", "left"), ("DT", "NN", "VBD"), ((0, 3, "S"),)),
+        (("Go", "!"), ("VB", "."), ((0, 2, "S"),)),
+    ]
