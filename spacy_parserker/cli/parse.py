@@ -27,9 +27,10 @@ def parse(
     sources = streams.open_sources(files, text, encoding)
 
     from ..corpus.output import sentence_lines, to_docbin
-    from ..corpus.pipelines import load_pipeline
+    from ..corpus.pipelines import limit_kernel_caches, load_pipeline
     from ..corpus.streaming import parse_stream
 
+    limit_kernel_caches()
     nlp, prefix = load_pipeline(model, lang, precision, gpu)
     docs = parse_stream(nlp, sources, lines, tokenized, keep=format == "docbin")
     if format == "docbin":

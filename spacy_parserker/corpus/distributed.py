@@ -82,6 +82,5 @@ class RayRunner:
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=1),
             num_cpus=1,
             num_gpus=int(on_gpu),
-            max_restarts=0,  # A rerun does what is missing.
         )
         yield from done.iter_rows()

@@ -1,5 +1,6 @@
 """Making a pipeline from what a user names."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,15 @@ def load_pipeline(
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})
     return nlp, find_parser(nlp, model).settings.prefix
+
+
+def limit_kernel_caches() -> None:
+    """oneDNN and PyTorch each keep a kernel for every size of batch, up to a gigabyte in all.
+
+    The limits hold for the whole process, and are read once, so set them before any parsing.
+    """
+    for limit in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
+        os.environ.setdefault(limit, "16")
 
 
 def is_pipeline(model: str) -> bool:

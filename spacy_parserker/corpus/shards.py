@@ -15,7 +15,7 @@ from ..pipeline import getters
 from ..trees.brackets import write_tree
 from ..trees.outline import Outline
 from .index import SCHEMA, shard_path
-from .pipelines import load_pipeline
+from .pipelines import limit_kernel_caches, load_pipeline
 
 PENDING = ".pending"  # The folder of the text that is still to be parsed, a file a shard.
 ROW_GROUP = 32_768
@@ -32,6 +32,7 @@ class ShardWriter:
         self, folder: Path, model: str, lang: str | None, precision: str | None, gpu: bool | None
     ) -> None:
         self.folder = folder
+        limit_kernel_caches()
         self.nlp, self.prefix = load_pipeline(model, lang, precision, gpu)
         self.nlp("a")  # If the model cannot load, that is no document's fault.
 
