@@ -23,12 +23,10 @@ EXPERIMENTS: dict[str, tuple[str, list]] = {
     "loss": (f"{PARSER}.objective.loss", GRID),
     "encoder": (f"{ENCODER}.name", ["google-bert/bert-base-cased", "FacebookAI/roberta-base"]),
 }
-# The same run in every experiment. It is smaller than cpu.cfg's, as there are 30 of them.
+# Every experiment varies this run of cpu.cfg, which has the paper's best loss.
 BASE: Settings = {
     f"{PARSER}.objective.loss": "balanced/min",
     f"{ENCODER}.precision": "fastest",
-    "training.batcher.nodes": 512,
-    "vars.steps": 250,
 }
 
 
