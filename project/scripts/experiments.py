@@ -23,7 +23,8 @@ EXPERIMENTS: dict[str, tuple[str, list]] = {
     "loss": (f"{PARSER}.objective.loss", GRID),
     "encoder": (f"{ENCODER}.name", ["google-bert/bert-base-cased", "FacebookAI/roberta-base"]),
 }
-# Every experiment varies this run of cpu.cfg, which has the paper's best loss.
+# Every experiment varies this run of cpu.cfg. The loss is that config's own, spelt as in GRID:
+# results are kept by their settings, so the grid then shares this run with the others.
 BASE: Settings = {
     f"{PARSER}.objective.loss": "balanced/min",
     f"{ENCODER}.precision": "fastest",
