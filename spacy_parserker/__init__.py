@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .pipeline.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
-    from .pipeline.selecting import find_pattern, find_phrases, without_clauses
+    from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
+    from .doc.selecting import find_pattern, find_phrases, without_clauses
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,20 +21,20 @@ __all__ = [
 
 def register_extensions(prefix: str = "") -> None:
     """Add ``doc._.constituents`` and its kin, to read stored Docs with no model."""
-    from .pipeline import extensions
+    from .doc import extensions
 
     extensions.register(prefix)
 
 
 def transformer_config(name: str) -> dict[str, Any]:
     """The config of a ``transformer`` component that the model ``name`` can share."""
-    from .pipeline import weights
+    from .model import weights
 
     return weights.transformer_config(name)
 
 
 def __getattr__(name: str) -> Any:
     for module in ("selecting", "exporting") if name in __all__ else ():
-        if found := getattr(import_module(f".pipeline.{module}", __name__), name, None):
+        if found := getattr(import_module(f".doc.{module}", __name__), name, None):
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

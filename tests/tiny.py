@@ -54,10 +54,10 @@ def make_encoder(folder, kind="roberta", seed=0, **sizes):
 
 def make_model(folder, encoder_name, bits=16, order=1):
     """An untrained hash layer in a folder, for the ``pretrained`` setting."""
+    from spacy_parserker.encoders.files import download_encoder
     from spacy_parserker.files import write_files
-    from spacy_parserker.nn.encoder_files import download_encoder
-    from spacy_parserker.nn.hash_layer import HashLayer
-    from spacy_parserker.pipeline.weights import Weights
+    from spacy_parserker.model.hash_layer import HashLayer
+    from spacy_parserker.model.weights import Weights
 
     encoder = download_encoder(encoder_name, None, 2)
     torch.manual_seed(0)

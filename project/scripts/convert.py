@@ -5,9 +5,9 @@ from pathlib import Path
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_parserker.cli.running import run_function
+from spacy_parserker.doc.scorer import gold_doc
 from spacy_parserker.files import replacing
-from spacy_parserker.pipeline.scorer import gold_doc
+from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank
 
 from .assets import choose_treebank

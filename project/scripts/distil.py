@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 
 from .stages import CONFIGS, going_on_from, settings_for

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from typer import Option
 
 from spacy_parserker.benchmarks.timing import table
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.files import write_files
+from spacy_parserker.running import run_function
 
 from .assets import choose_treebank
 from .stages import Settings, Stages

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import spacy
 
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.corpus.pipelines import find_parser
+from spacy_parserker.encoders.files import encoder_to_files
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing, write_files
-from spacy_parserker.nn.encoder_files import encoder_to_files
+from spacy_parserker.running import run_function
 
 
 def export(pipeline: Path, folder: Path) -> None:

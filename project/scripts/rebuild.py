@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.files import write_files
+from spacy_parserker.running import run_function
 
 from . import assets
 from .export import exported_files

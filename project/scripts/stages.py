@@ -2,7 +2,9 @@
 
 import hashlib
 import shutil
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,15 @@ import torch
 from spacy.util import dict_to_dot, load_config, minibatch
 
 from spacy_parserker.cache import digest
+from spacy_parserker.doc.sentences import split_sentences
+from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.evaluation.unlabelled import score_trees
 from spacy_parserker.files import list_files, write_files
-from spacy_parserker.pipeline.decoding import decode, hash_charts
-from spacy_parserker.pipeline.sentences import split_sentences
-from spacy_parserker.pipeline.texts import sentence_doc
-from spacy_parserker.pipeline.views import ViewCache
-from spacy_parserker.pipeline.weights import load_weights
+from spacy_parserker.model.decoding import decode, hash_charts
+from spacy_parserker.model.weights import load_weights
 from spacy_parserker.training import run, teaching
+from spacy_parserker.training.views import ViewCache
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.brackets import write_tree
 from spacy_parserker.trees.tree import Bounds, Tree
@@ -94,8 +96,8 @@ def _parse(model: Path, gold: list[Tree], cache: str | None) -> Iterator[list[Bo
         charts = hash_charts(layer, sentences, vectors.to(layer.mean.device))
         parses = decode(sentences, charts, parser.settings.max_length, parser.settings.max_cells)
         for sentence, parse in zip(sentences, parses, strict=True):
-            bounds = sentence.offsets[:, 0].searchsorted([parse.starts, parse.ends])
-            yield [(start, end) for start, end in bounds.T.tolist()]
+            at = partial(bisect_left, sentence.starts)
+            yield [(at(start), at(end)) for start, end in parse.by_bounds]
 
 
 def teaching_by(model: Path) -> Settings:

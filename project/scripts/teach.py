@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
+from spacy_parserker.running import run_function
 from spacy_parserker.training import teaching
 
 from .stages import CONFIGS, going_on_from, settings_for, teaching_by

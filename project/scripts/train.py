@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import srsly
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.errors import check_setting
+from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 
 from .assets import open_gum

@@ -11,11 +11,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
 from spacy_parserker.corpus.pipelines import check_language
+from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing
-from spacy_parserker.pipeline.texts import sentence_doc
+from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 from spacy_parserker.training.readers import OPTION, make_text_reader
 from spacy_parserker.treebanks.penn import read_treebank

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from spacy_parserker.cli.running import run_function
+from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 
 from .assets import gum_split

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch.nn.functional import normalize
 
-from ..nn.clusters import find_centres
 from ..trees.spelling import plain
+from .clusters import find_centres
 
 EDGE, UNKNOWN = 0, 1
 MOST_WORDS = 10_000

@@ -12,10 +12,11 @@ import spacy
 from spacy.language import Language
 
 from ..corpus.pipelines import load_pipeline
-from ..nn.encoder import Encoder
-from ..nn.hash_layer import HashLayer
-from ..pipeline import decoding, getters
-from ..pipeline.sentences import split_sentences
+from ..doc import getters
+from ..doc.sentences import split_sentences
+from ..encoders.encoder import Encoder
+from ..model import decoding
+from ..model.hash_layer import HashLayer
 from .timing import race, seconds, table
 
 BASELINE = "stock transformer"

@@ -11,9 +11,9 @@ from pathlib import Path
 import duckdb
 import pyarrow.parquet as pq
 
-from ..cli.running import run_function
 from ..corpus.index import SHARDS, shard_path
 from ..corpus.search import SOURCE, Index
+from ..running import run_function
 from .timing import race, table
 
 

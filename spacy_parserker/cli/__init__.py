@@ -2,12 +2,12 @@
 
 import typer
 
+from ..running import run
 from .benchmark import benchmark
 from .draw import draw
 from .evaluate import evaluate
 from .index import index
 from .parse import parse
-from .running import run
 from .search import search
 
 app = typer.Typer(

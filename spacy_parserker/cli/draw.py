@@ -33,10 +33,10 @@ def draw(
 
     from ..corpus.pipelines import load_pipeline
     from ..corpus.streaming import parse_stream
-    from ..pipeline.getters import outline, sentences
+    from ..doc.getters import read_parse, sentences
     from ..render.drawing import Drawing
 
     nlp, prefix = load_pipeline(model, lang, precision, gpu)
     docs = parse_stream(nlp, sources, lines, tokenized)
-    drawing = Drawing(outline(each, prefix) for doc in docs for each in sentences(doc, prefix))
+    drawing = Drawing(read_parse(each, prefix) for doc in docs for each in sentences(doc, prefix))
     streams.write(output, [f"{drawing if kind == 'text' else getattr(drawing, kind)}\n".encode()])

@@ -12,10 +12,10 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..cache import digest
+from ..doc.texts import passages
 from ..errors import ParserkerError, ParserkerWarning
 from ..files import STDIN, list_files, write_files
-from ..pipeline.texts import passages
-from ..pipeline.weights import SHIPPED, find_folder, read_files
+from ..model.weights import SHIPPED, find_folder, read_files
 from .documents import Document, read_documents
 from .index import MANIFEST, MODEL, SHARDS, Manifest, shard_path
 from .pipelines import find_parser, is_pipeline, load_pipeline

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc, DocBin
 
-from ..pipeline import getters
-from ..pipeline.records import user_data
+from ..doc import getters
+from ..doc.records import user_data
 from ..render import exports
 from ..trees.brackets import write_tree
-from ..trees.outline import Outline
+from ..trees.parse import Parse
 
 
 def sentence_lines(doc: Doc, prefix: str, format: str) -> Iterator[str]:
     """A line for each sentence. An empty Doc has one too, so lines in and out stay level."""
-    outlines = [getters.outline(sentence, prefix) for sentence in getters.sentences(doc, prefix)]
-    return map(_WRITERS[format], outlines or [Outline("", 0, [], [])])
+    parses = [getters.read_parse(sentence, prefix) for sentence in getters.sentences(doc, prefix)]
+    return map(_WRITERS[format], parses or [Parse()])
 
 
 def to_docbin(docs: Iterable[Doc]) -> bytes:
@@ -26,33 +26,33 @@ def to_docbin(docs: Iterable[Doc]) -> bytes:
     return stored.to_bytes()
 
 
-def _brackets(outline: Outline) -> str:
-    return write_tree(outline.tree()) if outline.text else ""
+def _brackets(parse: Parse) -> str:
+    return write_tree(parse.tree()) if parse.text else ""
 
 
-def _flat(outline: Outline) -> str:
+def _flat(parse: Parse) -> str:
     nodes = [
         {
-            "start": node.start - outline.start,
-            "end": node.end - outline.start,
+            "start": node.start - parse.start,
+            "end": node.end - parse.start,
             "label": node.label,
             "code": node.code,
             "probability": round(node.probability, 6),
         }
-        for node in outline.nodes
+        for node in parse.nodes
     ]
-    return json.dumps({"text": outline.text, "tree": _brackets(outline), "constituents": nodes})
+    return json.dumps({"text": parse.text, "tree": _brackets(parse), "constituents": nodes})
 
 
-def _nested(outline: Outline) -> str:
-    own = outline.moved(-outline.start)
+def _nested(parse: Parse) -> str:
+    own = parse.shift_offsets(-parse.start)
     return f'{{"text": {json.dumps(own.text)}, "tree": {exports.to_json_line(own)}}}'
 
 
-_WRITERS: dict[str, Callable[[Outline], str]] = {
+_WRITERS: dict[str, Callable[[Parse], str]] = {
     "brackets": _brackets,
     "jsonl": _flat,
     "nested": _nested,
     "forest": exports.to_forest,
-    "binary": lambda outline: json.dumps(exports.to_binary(outline)),
+    "binary": lambda parse: json.dumps(exports.to_binary(parse)),
 }

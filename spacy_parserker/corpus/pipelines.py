@@ -10,12 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import get_installed_models
 
+from ..components.base import Parser
+from ..doc.getters import is_labelled, read_parse, sentences
+from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..evaluation.predictions import Prediction
-from ..pipeline.getters import is_labelled, outline, sentences
-from ..pipeline.parser import Parser
-from ..pipeline.texts import sentence_doc
-from ..pipeline.weights import SHIPPED
+from ..model.weights import SHIPPED
 from ..trees.punctuation import find_words
 from ..trees.tree import Tree
 
@@ -93,7 +93,7 @@ def parse_trees(
         return words or range(len(tree.tokens))
 
     def make_doc(tree: Tree, positions: Sequence[int]) -> Doc:
-        # An outline leaves out white space, which a treebank may have as a token.
+        # A parse leaves out white space, which a treebank may have as a token.
         doc = sentence_doc(nlp.vocab, (tree.tokens[i].strip() or "." for i in positions))
         for token, i in zip(doc, positions if tags else (), strict=False):
             token.tag_ = tree.tags[i]
@@ -107,7 +107,7 @@ def parse_trees(
                 f"{tree.origin}: the pipeline changed this tree's tokens or split its sentence. "
                 "Score it without that component, or with `spacy evaluate`."
             )
-        found = outline(doc[:], prefix)
+        found = read_parse(doc[:], prefix)
         codes = {x[:2]: x.node.code for x in found.items if x.node and x.node.code is not None}
         prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix))
         predictions.append(prediction.spread(tree, kept))

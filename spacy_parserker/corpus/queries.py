@@ -5,8 +5,8 @@ from pathlib import Path
 
 from spacy.language import Language
 
+from ..doc.sentences import DocSentence
 from ..errors import ParserkerError
-from ..pipeline.sentences import Sentence
 from .index import MODEL, Manifest
 from .pipelines import find_parser, load_pipeline
 
@@ -33,12 +33,12 @@ def query_code(nlp: Language, query: str) -> int:
         raise ParserkerError("The query marks two phrases. Put just one in [[double brackets]].")
     doc = nlp.tokenizer(before + phrase + after)
     span = doc.char_span(len(before), len(before + phrase), alignment_mode="expand")
-    sentence = Sentence(doc, 0, len(doc), [span]) if span else None
+    sentence = DocSentence(doc, doc.text, 0, len(doc), [span]) if span else None
     if sentence is None or not sentence.required:
         raise ParserkerError("The query's phrase has no word. Give one, or use --code.")
     parser = find_parser(nlp, "", hashing=True)
     if len(sentence.words) > parser.settings.max_length:
         raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
     parse = parser.parse([doc], [[sentence]])[sentence]
-    start, end = sentence.characters(sentence.required[0])
-    return int(parse.codes[(parse.starts <= start) & (end <= parse.ends)][-1])
+    start, end = sentence.characters_of(sentence.required[0])
+    return parse.codes[next(parse.covering(start, end))]

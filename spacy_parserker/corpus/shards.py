@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from spacy.tokens import Doc
 
+from ..doc import getters
 from ..errors import first_line
 from ..files import replacing
-from ..pipeline import getters
 from ..trees.brackets import write_tree
-from ..trees.outline import Outline
+from ..trees.parse import Parse
 from .index import SCHEMA, shard_path
 from .pipelines import limit_kernel_caches, load_pipeline
 
@@ -66,8 +66,8 @@ class ShardWriter:
         return self._tables(passages[:half], skipped) + self._tables(passages[half:], skipped)
 
     def _table(self, passage: Passage, doc: Doc) -> pa.Table:
-        outlines = (getters.outline(s, self.prefix) for s in getters.sentences(doc, self.prefix))
-        rows = [row for each in outlines for row in _rows(passage, each)]
+        parses = (getters.read_parse(s, self.prefix) for s in getters.sentences(doc, self.prefix))
+        rows = [row for each in parses for row in _rows(passage, each)]
         return pa.Table.from_pylist(rows, SCHEMA)
 
 
@@ -81,30 +81,30 @@ def skipped_in(path: Path) -> list[str] | None:
         return None
 
 
-def _rows(passage: Passage, outline: Outline) -> Iterator[dict[str, Any]]:
+def _rows(passage: Passage, parse: Parse) -> Iterator[dict[str, Any]]:
     numbers: dict[int, int] = {}
-    for i, (item, parent) in enumerate(zip(outline.items, outline.parents, strict=True)):
+    for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
         if node := item.node:
             numbers[i] = len(numbers)
-            start, end = outline.bounds(item)
+            start, end = parse.bounds(item)
             yield {
                 "document": passage.document,
                 "start": passage.start + start,
                 "end": passage.start + end,
-                "text": outline.text_of(item),
-                "words": outline.words(item),
+                "text": parse.text_of(item),
+                "words": parse.count_words(item),
                 "code": node.code,
                 "category": next(iter(node.labels), None),
                 "probability": node.probability,
                 "node": numbers[i],
                 "parent": numbers.get(parent),
-                "sentence_start": passage.start + outline.start,
-                "sentence": outline.text,
-                **({} if i else _of_root(outline)),
+                "sentence_start": passage.start + parse.start,
+                "sentence": parse.text,
+                **({} if i else _of_root(parse)),
             }
 
 
-def _of_root(outline: Outline) -> dict[str, Any]:
-    tokens = outline.moved(-outline.start).tokens
+def _of_root(parse: Parse) -> dict[str, Any]:
+    tokens = parse.shift_offsets(-parse.start).tokens
     bounds = [[token.start, token.start + len(token.text)] for token in tokens]
-    return {"tree": write_tree(outline.tree()), "tokens": bounds}
+    return {"tree": write_tree(parse.tree()), "tokens": bounds}

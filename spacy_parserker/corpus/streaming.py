@@ -7,7 +7,7 @@ from typing import TypeVar
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..pipeline.texts import line_doc, passages
+from ..doc.texts import line_doc, passages
 
 T = TypeVar("T")
 BATCH_CHARACTERS = 60_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from ..trees.outline import Outline
+from ..trees.parse import Parse
 from .svg import to_svg
 from .text import DOUBTFUL, to_terminal, visible
 
@@ -17,12 +17,12 @@ Point at a node for its code and probability.</small></p>"""
 class Drawing:
     """A notebook shows it as pictures, and ``print`` as a tree of text."""
 
-    def __init__(self, outlines: Iterable[Outline]) -> None:
-        self._outlines = [outline for outline in outlines if outline.tokens]
+    def __init__(self, parses: Iterable[Parse]) -> None:
+        self._parses = [parse for parse in parses if parse.tokens]
 
     @property
     def svg(self) -> str:
-        return to_svg(self._outlines)
+        return to_svg(self._parses)
 
     @property
     def html(self) -> str:
@@ -30,16 +30,16 @@ class Drawing:
         return "\n".join([_HEAD, *self._figures(), "</body></html>"])
 
     def __str__(self) -> str:
-        return "\n\n".join(map(to_terminal, self._outlines))
+        return "\n\n".join(map(to_terminal, self._parses))
 
     def _repr_html_(self) -> str:
         return "\n".join(self._figures())
 
     def _figures(self) -> Iterator[str]:
-        for outline in self._outlines:
-            text = f'<p dir="auto">{escape(visible(outline.text))}</p>'
+        for parse in self._parses:
+            text = f'<p dir="auto">{escape(visible(parse.text))}</p>'
             # The classes keep a notebook from reading dollar signs as mathematics.
             yield (
                 f'<div class="tex2jax_ignore mathjax_ignore">{text}'
-                f'<div style="overflow-x: auto">{to_svg([outline])}</div></div>'
+                f'<div style="overflow-x: auto">{to_svg([parse])}</div></div>'
             )

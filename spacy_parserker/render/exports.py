@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..trees.outline import Item, Outline
+from ..trees.parse import Item, Parse
 from .text import visible
 
 _LATEX = str.maketrans(
@@ -13,27 +13,25 @@ _LATEX = str.maketrans(
 )
 
 
-def to_json(outline: Outline) -> dict[str, Any]:
-    nodes: list[dict[str, Any]] = [
-        _fields(outline, item) | {"children": []} for item in outline.items
-    ]
-    for node, parent in zip(nodes[1:], outline.parents[1:], strict=True):
+def to_json(parse: Parse) -> dict[str, Any]:
+    nodes: list[dict[str, Any]] = [_fields(parse, item) | {"children": []} for item in parse.items]
+    for node, parent in zip(nodes[1:], parse.parents[1:], strict=True):
         nodes[parent]["children"].append(node)
     return nodes[0] if nodes else {}
 
 
-def to_json_line(outline: Outline) -> str:
-    """``json.dumps(to_json(outline))``, but at any depth."""
+def to_json_line(parse: Parse) -> str:
+    """``json.dumps(to_json(parse))``, but at any depth."""
     parts = []
-    for item, closed in outline.walk():
-        parts += [json.dumps(_fields(outline, item))[:-1], ', "children": [']
+    for item, closed in parse.walk():
+        parts += [json.dumps(_fields(parse, item))[:-1], ', "children": [']
         parts += ["]}" * closed, ", " if closed else ""]
     return "".join(parts[:-1]) or "{}"
 
 
-def to_forest(outline: Outline) -> str:
+def to_forest(parse: Parse) -> str:
     """For LaTeX's forest package, on one line."""
-    tree = outline.tree()
+    tree = parse.tree()
     opening, closing = [""] * len(tree.tokens), [2] * len(tree.tokens)
     for start, end, label in tree.phrases:
         opening[start] += _open(label)
@@ -43,13 +41,13 @@ def to_forest(outline: Outline) -> str:
     return rf"\begin{{forest}} {body or '[]'} \end{{forest}}"
 
 
-def to_binary(outline: Outline) -> dict[str, list[Any]]:
+def to_binary(parse: Parse) -> dict[str, list[Any]]:
     """The n tokens are nodes 0 to n - 1, and ``children[i]`` has the two under node n + i.
 
     A node with more children is split from the left, but joins its closing marks last.
     """
-    items, n = outline.items, len(outline.tokens)
-    labels = [token.tag for token in outline.tokens]
+    items, n = parse.items, len(parse.tokens)
+    labels = [token.tag for token in parse.tokens]
     children: list[list[int]] = []
     numbers = [item.first for item in items]
 
@@ -59,7 +57,7 @@ def to_binary(outline: Outline) -> dict[str, list[Any]]:
         return n + len(children) - 1
 
     for i in reversed(range(len(items))):
-        if own := outline.children[i]:
+        if own := parse.children[i]:
             last = max((k for k, child in enumerate(own) if items[child].node), default=0)
             numbers[i] = numbers[own[last]]
             for child in reversed(own[:last]):
@@ -68,11 +66,11 @@ def to_binary(outline: Outline) -> dict[str, list[Any]]:
                 numbers[i] = join(numbers[i], numbers[child])
         if items[i].chain:
             labels[numbers[i]] = items[i].chain[0]
-    return {"tokens": [t.text for t in outline.tokens], "children": children, "labels": labels}
+    return {"tokens": [t.text for t in parse.tokens], "children": children, "labels": labels}
 
 
-def _fields(outline: Outline, item: Item) -> dict[str, Any]:
-    (start, end), node = outline.bounds(item), item.node
+def _fields(parse: Parse, item: Item) -> dict[str, Any]:
+    (start, end), node = parse.bounds(item), item.node
     return {
         "start": start,
         "end": end,

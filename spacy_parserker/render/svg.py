@@ -13,17 +13,17 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import accumulate
 
-from ..trees.outline import Item, Outline
+from ..trees.parse import Item, Parse
 from .text import caption, is_doubtful, visible
 
 WORD_SIZE, LABEL_SIZE, ROW, BOX, GAP = 14, 11, 32, 17, 8  # In pixels.
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
-def to_svg(outlines: Sequence[Outline]) -> str:
+def to_svg(parses: Sequence[Parse]) -> str:
     """The sentences, one under another."""
     groups, width, top = [], 2.0 * GAP, GAP
-    for layout in (_Layout(outline) for outline in outlines if outline.tokens):
+    for layout in (_Layout(parse) for parse in parses if parse.tokens):
         shapes = "".join([*layout.lines(), *layout.labels()])
         groups.append(f'<g transform="translate({GAP} {top})">{shapes}</g>')
         width, top = max(width, layout.edges[-1] + 2 * GAP), top + layout.height + GAP
@@ -55,10 +55,10 @@ def text_width(text: str, size: int) -> float:
 
 
 class _Layout:
-    def __init__(self, outline: Outline) -> None:
-        self.outline, items = outline, outline.items
+    def __init__(self, parse: Parse) -> None:
+        self.parse, items = parse, parse.items
         self.boxes = [text_width(caption(item), LABEL_SIZE) + GAP for item in items]
-        columns = [text_width(visible(token.text), WORD_SIZE) + GAP for token in outline.tokens]
+        columns = [text_width(visible(token.text), WORD_SIZE) + GAP for token in parse.tokens]
         for item, box in zip(reversed(items), reversed(self.boxes), strict=True):
             columns[item.last - 1] += max(box + GAP - sum(columns[item.first : item.last]), 0)
         self.edges = [0.0, *accumulate(columns)]
@@ -67,26 +67,26 @@ class _Layout:
         for i in reversed(range(len(items))):
             left, right = self.edges[items[i].first], self.edges[items[i].last]
             self.x[i] = (left + right) / 2
-            if children := outline.children[i]:
+            if children := parse.children[i]:
                 middle = (self.x[children[0]] + self.x[children[-1]]) / 2
                 margin = (self.boxes[i] + GAP) / 2
                 self.x[i] = min(max(middle, left + margin), right - margin)
                 rows[i] = 1 + max(rows[child] for child in children)
         self.y = [(rows[0] - row) * ROW for row in rows]
         self.height = rows[0] * ROW + BOX + 2 * WORD_SIZE
-        directions = [*map(unicodedata.bidirectional, outline.text)]
+        directions = [*map(unicodedata.bidirectional, parse.text)]
         if directions.count("R") + directions.count("AL") > directions.count("L"):
             self.x = [self.edges[-1] - x for x in self.x]
 
     def lines(self) -> Iterator[str]:
-        for i, parent in enumerate(self.outline.parents[1:], 1):
-            end = self.y[i] + (0 if self.outline.items[i].node else BOX)
+        for i, parent in enumerate(self.parse.parents[1:], 1):
+            end = self.y[i] + (0 if self.parse.items[i].node else BOX)
             path = f"M{self.x[parent]:.1f} {self.y[parent] + BOX}v7H{self.x[i]:.1f}V{end}"
-            dashes = _dashes(self.outline.items[parent])
+            dashes = _dashes(self.parse.items[parent])
             yield f'<path d="{path}" fill="none" stroke="#888"{dashes}/>'
 
     def labels(self) -> Iterator[str]:
-        for item, x, y, box in zip(self.outline.items, self.x, self.y, self.boxes, strict=True):
+        for item, x, y, box in zip(self.parse.items, self.x, self.y, self.boxes, strict=True):
             if node := item.node:
                 code = "" if node.code is None else f"code {node.code:X}, "
                 yield (

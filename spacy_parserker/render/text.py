@@ -2,7 +2,7 @@
 
 import re
 
-from ..trees.outline import Item, Outline
+from ..trees.parse import Item, Parse
 
 DOUBTFUL = 0.7  # A node less probable than this is marked.
 # Control codes, marks that turn the text after them around, and what XML cannot hold.
@@ -24,10 +24,10 @@ def is_doubtful(item: Item) -> bool:
     return item.node is not None and item.node.probability < DOUBTFUL
 
 
-def to_terminal(outline: Outline) -> str:
+def to_terminal(parse: Parse) -> str:
     lines, indents = [], {-1: ""}
-    for i, (item, parent) in enumerate(zip(outline.items, outline.parents, strict=True)):
-        last = parent >= 0 and outline.children[parent][-1] == i
+    for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
+        last = parent >= 0 and parse.children[parent][-1] == i
         branch, below = ("", "") if parent < 0 else ("└─", "  ") if last else ("├─", "│ ")
         indents[i] = indents[parent] + below
         parts = caption(item) + "?" * is_doubtful(item), item.token and visible(item.token.text)

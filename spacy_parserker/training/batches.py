@@ -6,8 +6,8 @@ from itertools import count
 from spacy.training import Example
 from spacy.util import registry
 
+from ..doc.sentences import split_sentences
 from ..errors import check_setting
-from ..pipeline.sentences import split_sentences
 
 
 @registry.batchers("spacy-parserker.NodeBatcher.v1")

@@ -9,9 +9,9 @@ import torch
 from spacy.language import Language
 from spacy.util import registry
 
+from ..encoders.files import reading
 from ..errors import check_setting
 from ..files import replacing
-from ..nn.encoder_files import reading
 from .logger import find_learner
 
 
@@ -32,7 +32,7 @@ def make_checkpoints(
                 own = {k.removeprefix(owner): x for k, x in state.items() if k.startswith(owner)}
                 shim.restore_training_state(own)
             if codebook:
-                codebook.meet(*state["codebook"])
+                codebook.record_codes(*state["codebook"])
             learner.step = start
         elif path and step and step % every == 0:
             state = {

@@ -8,7 +8,7 @@ from typing import IO, Any
 from spacy.language import Language
 from spacy.util import registry
 
-from ..pipeline.learning import Health, Learner
+from .learner import Health, Learner
 
 HEADER = f"{'step':>7}{'loss':>9}{'codes':>7}{'right-branching':>17}{'dev F1':>8}{'seconds':>9}"
 

@@ -7,10 +7,10 @@ from spacy.util import registry
 from torch import Tensor
 
 from ..chart import Chart, Nodes
+from ..doc.scorer import GOLD_KEY
 from ..errors import ParserkerError, check_setting
-from ..nn.losses import ContrastiveLoss, same_words
-from ..pipeline.learning import Batch, Objective
-from ..pipeline.scorer import GOLD_KEY
+from .learner import Batch, Objective
+from .losses import ContrastiveLoss, same_words
 
 
 @registry.misc("spacy-parserker.Contrastive.v1")
@@ -99,5 +99,5 @@ def _teacher_spans(batch: Batch) -> Tensor:
                 "Distillation needs a teacher's trees. Read them with spacy-parserker.Trees.v1."
             )
         for span in reference.spans[GOLD_KEY]:
-            spans.numpy()[b][sentence.words_of(span)] = 1
+            spans.numpy()[b][sentence.words_within(span.start_char, span.end_char)] = 1
     return spans.to(batch.vectors.device)

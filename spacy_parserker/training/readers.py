@@ -10,14 +10,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..doc.scorer import gold_doc
+from ..doc.sentences import split_sentences
+from ..doc.texts import line_doc, paragraph_docs, sentence_doc
 from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..files import JSON_SUFFIXES, list_files, read_json_line, read_text
-from ..pipeline.learning import MAX_WORDS
-from ..pipeline.scorer import gold_doc
-from ..pipeline.sentences import split_sentences
-from ..pipeline.texts import line_doc, paragraph_docs, sentence_doc
 from ..treebanks import conllu, penn
 from ..trees.brackets import read_trees
+from .learner import MAX_WORDS
 
 Reader = Callable[[Language], Iterator[Example]]
 OPTION = "--vars.encoding"

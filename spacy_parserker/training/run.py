@@ -20,7 +20,7 @@ from thinc.api import ConfigValidationError
 from ..corpus.pipelines import check_language, choose_device
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
-from ..pipeline.weights import load_weights
+from ..model.weights import load_weights
 from .checkpoints import saved_step
 from .readers import corpus_files
 

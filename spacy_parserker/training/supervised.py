@@ -11,16 +11,16 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
 from ..chart import Chart, Nodes
+from ..doc.scorer import GOLD_KEY, gold_tree
+from ..doc.sentences import DocSentence, split_sentences
 from ..errors import ParserkerError, check_setting
-from ..nn.codebook import CodeBook, anchor_codes, unpack
-from ..nn.losses import ContrastiveLoss
-from ..pipeline.decoding import FORCED
-from ..pipeline.learning import Batch, Objective
-from ..pipeline.scorer import GOLD_KEY, gold_tree
-from ..pipeline.sentences import Sentence, split_sentences
+from ..model.codebook import CodeBook, anchor_codes, unpack
+from ..model.decoding import FORCED
 from ..trees.labels import ADDED, Label, collapse
 from ..trees.spelling import plain
 from ..trees.tree import Bounds
+from .learner import Batch, Objective
+from .losses import ContrastiveLoss
 
 
 @registry.misc("spacy-parserker.Supervised.v1")
@@ -67,7 +67,7 @@ class Supervised:
             # The label's anchor should be the nearest one, and each bit should agree with it.
             nearest = cross_entropy(bits @ signs.T / 4, labels)
             loss = loss + self.anchors * (nearest + 4 * softplus(-bits * signs[labels]).mean())
-        book.meet(anchors[labels] if self.anchors else codes, labels)
+        book.record_codes(anchors[labels] if self.anchors else codes, labels)
         return loss, trees, codes
 
     def make_codebook(self, examples: list[Example]) -> CodeBook:
@@ -90,11 +90,11 @@ class Supervised:
             table.numpy(), batch.sentences, batch.references, strict=True
         ):
             for bounds, label in _gold_labels(sentence, gold).items():
-                cells[bounds] = book.index(label)
+                cells[bounds] = book.add_label(label)
         return table
 
 
-def _gold_labels(sentence: Sentence, gold: Doc) -> dict[Bounds, Label]:
+def _gold_labels(sentence: DocSentence, gold: Doc) -> dict[Bounds, Label]:
     same = [token.text for token in gold[sentence.start : sentence.end]] == sentence.tokens
     if GOLD_KEY not in gold.spans or not same:
         raise ParserkerError(

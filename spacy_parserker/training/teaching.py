@@ -7,11 +7,11 @@ import spacy
 from spacy.util import load_config, registry
 
 from ..corpus.pipelines import check_language, choose_device
+from ..doc.sentences import split_sentences
 from ..files import list_files
-from ..pipeline.sentences import split_sentences
-from ..teachers.vote import best_trees
 from ..treebanks.penn import write_treebank
 from .run import explaining
+from .teachers.vote import best_trees
 
 
 def teach(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:

@@ -1,7 +1,7 @@
 from itertools import count, islice
 
 from spacy_parserker.corpus import streaming
-from spacy_parserker.pipeline import texts
+from spacy_parserker.doc import texts
 
 from ..tiny import SAMPLE
 

@@ -9,23 +9,23 @@ import spacy
 from spacy.tokens import Doc
 
 import spacy_parserker as parserker
+from spacy_parserker.doc.getters import read_parse
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.pipeline.getters import outline
 from spacy_parserker.render import exports, svg
 from spacy_parserker.render.drawing import Drawing
-from spacy_parserker.trees.outline import Leaf, Node, Outline
+from spacy_parserker.trees.parse import Leaf, Parse
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = ["<script>", "&amp;", '"', "f(x)", "]]>", "$5_0%", "\\end{forest}", "a=b,c", "\x1b[2J"]
-SMALL = Outline(
-    "We ate.",
-    10,
-    [Leaf("We", 10, "PRP"), Leaf("ate", 13, "VBD"), Leaf(".", 16, ".")],
-    [
-        Node(10, 17, "S", ("S",), 1, 1.0),
-        Node(10, 12, "NP", ("NP",), 2, 0.5),
-        Node(13, 16, "", (), 3, 1.0),
-    ],
+SMALL = Parse(
+    text="We ate.",
+    start=10,
+    starts=[10, 10, 13],
+    ends=[17, 12, 16],
+    codes=[1, 2, 3],
+    probabilities=[1.0, 0.5, 1.0],
+    labels=[("S",), ("NP",), ()],
+    tokens=[Leaf("We", 10, "PRP"), Leaf("ate", 13, "VBD"), Leaf(".", 16, ".")],
 )
 
 
@@ -91,7 +91,7 @@ def test_near_codes_have_like_colours():
 def test_the_forms_agree(nlp, text):
     [span] = nlp(text).sents
     nested, binary = parserker.to_json(span), parserker.to_binary(span)
-    assert json.loads(exports.to_json_line(outline(span, ""))) == nested
+    assert json.loads(exports.to_json_line(read_parse(span, ""))) == nested
     found = [nested]
     for node in found:
         found += node["children"]
@@ -113,7 +113,7 @@ def test_nothing_recurses_on_depth():
     span = nlp("a " * 1100)[:]
     for convert in parserker.to_nltk, parserker.to_json, parserker.to_forest, parserker.to_binary:
         assert convert(span)
-    assert exports.to_json_line(outline(span, "")).count("children") == 2199
+    assert exports.to_json_line(read_parse(span, "")).count("children") == 2199
     assert parserker.draw(span).svg.count("<title>") == len(str(parserker.draw(span)).split("\n"))
 
 

@@ -12,8 +12,8 @@ from weasel.util import load_project_config
 
 from spacy_parserker.treebanks.penn import read_treebank
 
+from ..components.test_labelled import TREES
 from ..invariants import check
-from ..pipeline.test_labelled import TREES
 from ..tiny import ROOT, make_language_model
 
 SMALL = "components.transformer.model.layers=2"

@@ -2,8 +2,8 @@ import pytest
 import spacy
 
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.pipeline.learning import Health, Learner
 from spacy_parserker.training import run
+from spacy_parserker.training.learner import Health, Learner
 from spacy_parserker.training.logger import collapse_warning
 
 from ..invariants import check

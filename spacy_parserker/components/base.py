@@ -1,0 +1,92 @@
+"""What every parser component does, whatever fills its charts."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..doc import extensions, getters
+from ..doc.brackets import find_brackets
+from ..doc.records import write_parses
+from ..doc.sentences import DocSentence, has_sentences, mark_sentences, split_sentences
+from ..encoders.files import reading
+from ..errors import ParserkerWarning
+from ..files import write_files
+from ..model.weights import read_files
+from ..trees.parse import Parse
+from .settings import TreeSettings
+
+Predictions = list[dict[int, Parse]]  # For each Doc, by each sentence's first token.
+
+
+class Parser:
+    """A mixin for a spaCy ``Pipe``, which adds ``parse``, ``_to_files`` and ``_from_files``."""
+
+    FILES: tuple[str, ...] = ()  # All that it may be saved as.
+    settings: TreeSettings
+    scorer: Callable[..., dict[str, Any]] | None
+    _warned = False
+
+    def parse(
+        self, docs: list[Doc], by_doc: list[list[DocSentence]]
+    ) -> Mapping[DocSentence, Parse]:
+        raise NotImplementedError
+
+    def predict(self, docs: Iterable[Doc]) -> Predictions:
+        docs = list(docs)
+        by_doc = [split_sentences(doc, find_brackets(doc, self.settings.brackets)) for doc in docs]
+        self._warn_of_long([sentence for sentences in by_doc for sentence in sentences])
+        parses = self.parse(docs, by_doc)
+        return [{s.start: parses[s] for s in sentences} for sentences in by_doc]
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
+        prefix = self.settings.prefix
+        extensions.register(prefix)  # An unpickled component has not been through its factory.
+        for doc, parses in zip(docs, scores, strict=True):
+            if not has_sentences(doc):
+                mark_sentences(doc, parses)
+            write_parses(doc, prefix, parses.values())
+            if self.settings.spans_key:
+                doc.spans[self.settings.spans_key] = getters.doc_constituents(doc, prefix)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, prefix=self.settings.prefix) if self.scorer else {}
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._to_files())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with reading("these bytes"):
+            self._from_files(srsly.msgpack_loads(bytes_data), "these bytes")
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        files = self._to_files()
+        write_files(Path(path), files)
+        for stale in set(self.FILES) - set(files):
+            Path(path, stale).unlink(missing_ok=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._from_files(read_files(Path(path), self.FILES), path)
+        return self
+
+    def _to_files(self) -> dict[str, bytes]:
+        raise NotImplementedError
+
+    def _from_files(self, files: Mapping[str, bytes], source: object) -> None:
+        raise NotImplementedError
+
+    def _warn_of_long(self, sentences: Sequence[DocSentence]) -> None:
+        limit = self.settings.max_length
+        if not self._warned and any(len(sentence.words) > limit for sentence in sentences):
+            self._warned = True
+            warnings.warn(
+                f"A sentence has more than {limit} words, so it is parsed in parts under one "
+                "root. Split it, or raise the max_length setting.",
+                ParserkerWarning,
+                stacklevel=2,
+            )

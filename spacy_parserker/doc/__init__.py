@@ -1,0 +1,1 @@
+"""Trees on a spaCy Doc: sentences, records, extensions, selecting, exporting and gold trees."""

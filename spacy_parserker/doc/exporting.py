@@ -1,0 +1,56 @@
+"""Parsed text in other forms. All but ``draw`` take one constituent, such as a sentence."""
+
+from typing import TYPE_CHECKING, Any
+
+from spacy.tokens import Doc, Span
+
+from ..errors import ParserkerError
+from ..render import exports
+from ..render.drawing import Drawing
+from ..trees.distances import to_distances
+from ..trees.parse import Parse
+from . import getters
+
+if TYPE_CHECKING:
+    import nltk
+
+
+def draw(text: Doc | Span, *, prefix: str = "") -> Drawing:
+    """Shows in a notebook, prints as text, and has ``.svg`` and ``.html``."""
+    return Drawing(getters.read_parse(part, prefix) for part in getters.parts(text, prefix))
+
+
+def to_nltk(span: Span, *, prefix: str = "") -> "nltk.Tree":
+    """The tree of ``parse_string``, with the tokens as they were written."""
+    from ..trees import patterns
+
+    return patterns.to_nltk(_read_one_parse(span, prefix).tree())
+
+
+def to_json(span: Span, *, prefix: str = "") -> dict[str, Any]:
+    """Nested plain values, with offsets in the Doc's text."""
+    return exports.to_json(_read_one_parse(span, prefix))
+
+
+def to_forest(span: Span, *, prefix: str = "") -> str:
+    """LaTeX, for the forest package."""
+    return exports.to_forest(_read_one_parse(span, prefix))
+
+
+def to_binary(span: Span, *, prefix: str = "") -> dict[str, list[Any]]:
+    """A strictly binary tree over all the tokens, as ``tokens``, ``children`` and ``labels``."""
+    return exports.to_binary(_read_one_parse(span, prefix))
+
+
+def distances(span: Span, *, prefix: str = "") -> list[float]:
+    """The syntactic distance at each gap between words, and 1 at both ends."""
+    parse = _read_one_parse(span, prefix)
+    before = parse.words_before
+    spans = [(before[x.first], before[x.last]) for x in parse.items if parse.count_words(x)]
+    return to_distances(spans) if spans else []
+
+
+def _read_one_parse(span: Span, prefix: str) -> Parse:
+    if not isinstance(span, Span):
+        raise ParserkerError("This takes one tree. Give it a Span, such as one from doc.sents.")
+    return getters.read_parse(span, prefix)

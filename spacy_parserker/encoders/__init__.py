@@ -1,0 +1,1 @@
+"""Pretrained transformers: pieces, windows, the engines that run them, and their files."""

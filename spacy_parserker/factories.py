@@ -1,0 +1,87 @@
+"""The entry point that every ``spacy.Language()`` imports. Keep it light.
+
+spaCy checks a config against its factory's signature, so each one lists every setting.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+
+_COMMON: dict[str, Any] = {
+    "prefix": "",
+    "max_length": 1500,
+    "max_cells": 250_000,
+    "spans_key": None,
+    "brackets": None,
+    "scorer": {"@scorers": "spacy-parserker.Scorer.v1"},
+}
+DEFAULTS: dict[str, Any] = {
+    "pretrained": "auto",
+    "precision": "fp32",
+    "bits": 16,
+    "order": 1,
+    "hidden_layers": 0,
+    "hidden_width": 384,
+    "objective": {"@misc": "spacy-parserker.Contrastive.v1"},
+}
+
+
+def _factory(name: str, **defaults: Any) -> Callable:
+    return Language.factory(
+        name,
+        assigns=["doc._.constituents", "token.is_sent_start"],
+        default_config=_COMMON | defaults,
+        default_score_weights={"spans_constituents_f": 1.0},
+    )
+
+
+def _settings(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
+    return {name: arguments[name] for name in (*_COMMON, *others) if name != "scorer"}
+
+
+@_factory("parserker", **DEFAULTS)
+def make_parserker(
+    nlp: Language, name: str, scorer: Callable | None,
+    prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
+    pretrained: str | None, precision: str, objective: Callable,
+    bits: int, order: int, hidden_layers: int, hidden_width: int,
+) -> Any:  # fmt: skip
+    from .components.parserker import Parserker
+    from .components.settings import Settings
+
+    settings = Settings(**_settings(locals(), *DEFAULTS.keys() - {"objective"}))
+    return Parserker(nlp, name, settings, objective, scorer)
+
+
+@_factory("parserker_branching", direction="right", seed=0)
+def make_branching(
+    nlp: Language, name: str, scorer: Callable | None,
+    prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
+    direction: str, seed: int,
+) -> Any:  # fmt: skip
+    from .components.classic import Branching
+
+    return Branching(name, _settings(locals()), scorer, direction, seed)
+
+
+@_factory("parserker_ccm", classes=32, iterations=40, max_words=10, seed=0)
+def make_ccm(
+    nlp: Language, name: str, scorer: Callable | None,
+    prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
+    classes: int | str, iterations: int, max_words: int, seed: int,
+) -> Any:  # fmt: skip
+    from .components.classic import CCM
+
+    return CCM(name, _settings(locals()), scorer, classes, iterations, max_words, seed)
+
+
+@_factory("parserker_prpn", decoder="unbiased", embedding=200, hidden=400, epochs=8, seed=0)
+def make_prpn(
+    nlp: Language, name: str, scorer: Callable | None,
+    prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
+    decoder: str, embedding: int, hidden: int, epochs: int, seed: int,
+) -> Any:  # fmt: skip
+    from .components.classic import PRPN
+
+    return PRPN(name, _settings(locals()), scorer, decoder, embedding, hidden, epochs, seed)

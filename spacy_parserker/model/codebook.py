@@ -1,0 +1,94 @@
+"""The code vocabulary of a labelled model."""
+
+import random
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+import torch
+from torch import Tensor
+
+from ..trees.labels import Label
+
+REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
+
+
+class CodeBook:
+    """Each code stands for the label that it met most often.
+
+    marks: the tag of each punctuation token. Those are no nodes, and so have no code.
+    met: [2, nodes], a code and the index of a label.
+    """
+
+    def __init__(
+        self, labels: Sequence[Label], marks: Mapping[str, str], met: Tensor | None = None
+    ) -> None:
+        self.labels, self.marks = list(labels), dict(marks)
+        self.indices = {label: index for index, label in enumerate(labels)}
+        self.met = torch.zeros(2, 0, dtype=torch.long) if met is None else met
+
+    def add_label(self, label: Label) -> int:
+        """The index of a label, which is added if it is new."""
+        if label not in self.indices:
+            self.indices[label] = len(self.labels)
+            self.labels.append(label)
+        return self.indices[label]
+
+    def record_codes(self, codes: Tensor, labels: Tensor) -> None:
+        """Note which label each of a training batch's codes stood for."""
+        self.met = torch.cat([self.met, torch.stack([codes, labels]).cpu()], 1)[:, -REMEMBERED:]
+        self.__dict__.pop("table", None)
+
+    @cached_property
+    def table(self) -> Tensor:
+        """``met``, cut down to each code's commonest label as a leaf and as a phrase."""
+        pairs, counts = self.met.unique(dim=1, return_counts=True)
+        commonest = {
+            (code, bool(self.labels[label].tag)): (code, label)
+            for code, label in pairs[:, counts.argsort(stable=True)].T.tolist()
+        }
+        return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 2).T.contiguous()
+
+    def find_labels(self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor) -> Tensor:
+        """[nodes]: the label of each node's code, or of the nearest code that was seen.
+
+        bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
+        needs_category: the phrases that may not be taken for ones that binarising added.
+        """
+        codes, labels = self.table.to(bits.device, non_blocking=True)
+        if not len(codes):
+            return torch.zeros_like(is_leaf, dtype=torch.long)
+        kinds = torch.tensor([0 if x.tag else 1 if x.categories else 2 for x in self.labels])
+        kind = kinds.to(bits.device, non_blocking=True)[labels]
+        on = unpack(codes, bits.shape[1]).T
+        # Three more columns rule out the labels of the wrong kind.
+        wrong = torch.stack([~is_leaf, is_leaf, is_leaf | needs_category], 1)
+        queries = torch.cat([bits.double(), -1e6 * wrong], 1)
+        keys = torch.cat([on, kind == torch.arange(3, device=bits.device)[:, None]]).double()
+        return labels[torch.cat([(part @ keys).argmax(1) for part in queries.split(256)])]
+
+
+def unpack(codes: Tensor, bits: int) -> Tensor:
+    """[codes, bits] of 0 and 1, the most significant first."""
+    return codes[:, None] >> torch.arange(bits - 1, -1, -1, device=codes.device) & 1
+
+
+@lru_cache(maxsize=1)
+def anchor_codes(labels: tuple[Label, ...], bits: int) -> Tensor:
+    """[labels]: a code for each. Its first bits stand for the categories, and the rest the tag."""
+    low = 2 * bits // 5
+    chains = _far_apart([label.categories for label in labels], bits - low)
+    tags = _far_apart([label.tag for label in labels], low)
+    return torch.tensor([chains[label.categories] << low | tags[label.tag] for label in labels])
+
+
+def _far_apart(values: Sequence[Hashable], bits: int) -> dict[Hashable, int]:
+    """Each takes the best of some seeded draws. A value that is added changes no earlier one."""
+    rng = random.Random(0)
+    codes: dict[Hashable, int] = {}
+
+    def room(code: int) -> int:
+        return min(((code ^ other).bit_count() for other in codes.values()), default=0)
+
+    for value in dict.fromkeys(values):
+        codes[value] = max((rng.getrandbits(bits) for _ in range(64)), key=room)
+    return codes

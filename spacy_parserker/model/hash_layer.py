@@ -1,0 +1,91 @@
+"""The attention hash layer."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import dropout
+
+from ..chart import Chart
+from ..encoders.precision import project
+from .codebook import CodeBook
+from .context import Context
+
+
+class HashLayer(nn.Module):
+    """One attention head a bit: z_k(i, j) = (Wq_k h_i) . (Wk_k h_j) / sqrt(d_k)
+
+    With ``hidden_layers``, h comes from a small network over the encoder's vectors.
+    A labelled model also has a ``codebook``.
+    """
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(
+        self, width: int, *, bits: int, order: int, hidden_layers: int = 0, hidden_width: int = 384
+    ) -> None:
+        super().__init__()
+        self.width, self.bits, self.order = width, bits, order
+        self.hidden_layers, self.hidden_width = hidden_layers, hidden_width
+        self.context = Context(width, hidden_width, hidden_layers) if hidden_layers else None
+        self.codebook: CodeBook | None = None
+        self.head_width = math.ceil(width / bits)
+        self.query = nn.Linear(hidden_width if hidden_layers else width, bits * self.head_width)
+        self.key = nn.Linear(self.query.in_features, self.query.out_features)
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("deviation", torch.ones(width))
+
+    def standardise_by(self, vectors: Tensor) -> None:
+        """vectors: [words, width], a sample of the training text."""
+        self.mean = vectors.mean(0)
+        self.deviation = vectors.std(0, correction=0).clamp(min=1e-3)
+
+    def forward(self, vectors: Tensor, lengths: Sequence[int], drop: float = 0.0) -> Tensor:
+        """Score each pair of words in each sentence: [batch, n, n, bits].
+
+        vectors: [words, width], sentence after sentence.
+        """
+        h = dropout((vectors - self.mean) / self.deviation, drop)
+        if self.context:
+            h = self.context(h, lengths, drop)
+        if h.is_cpu and not torch.is_grad_enabled():
+            return self._by_length(h, lengths)
+        real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+        rows = real.flatten().nonzero()[:, 0].to(h.device, non_blocking=True)
+        queries, keys = (
+            flat.new_zeros(real.numel(), flat.shape[1]).index_copy_(0, rows, flat)
+            for flat in (self.query(h), self.key(h))
+        )
+        return self._attend(queries, keys, len(lengths)).contiguous()
+
+    def chart(
+        self,
+        vectors: Tensor,
+        lengths: Sequence[int],
+        spans: Tensor | None = None,
+        drop: float = 0.0,
+    ) -> Chart:
+        return Chart(lengths, pairs=self(vectors, lengths, drop), spans=spans, order=self.order)
+
+    def _by_length(self, h: Tensor, lengths: Sequence[int]) -> Tensor:
+        """The same with no padding, so that no rounding depends on the rest of the batch."""
+        queries, keys = project(self.query, h), project(self.key, h)
+        pairs = h.new_zeros(len(lengths), max(lengths), max(lengths), self.bits)
+        sentence = word = 0
+        for n, group in groupby(lengths):
+            count = len(list(group))
+            words = slice(word, word + count * n)
+            scores = self._attend(queries[words].double(), keys[words].double(), count)
+            pairs[sentence : sentence + count, :n, :n] = scores
+            sentence, word = sentence + count, words.stop
+        return pairs
+
+    def _attend(self, queries: Tensor, keys: Tensor, batch: int) -> Tensor:
+        """From two of [batch * n, bits * d_k] to [batch, n, n, bits]."""
+        q, k = (
+            x.view(batch, -1, self.bits, self.head_width).transpose(1, 2) for x in (queries, keys)
+        )
+        return (q @ k.mT / math.sqrt(self.head_width)).permute(0, 2, 3, 1)

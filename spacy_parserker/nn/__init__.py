@@ -1,1 +1,0 @@
-"""The torch modules: the encoder, the hash layer and the losses."""

@@ -1,1 +1,0 @@
-"""The spaCy component, its Thinc models, its extensions and its weights."""

@@ -1,0 +1,213 @@
+"""The record of a parsed sentence, which goes from decoding to storage."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from .punctuation import is_word
+from .tree import Bounds, Phrase, Tree, find_parents
+
+_NODE_COLUMNS = ("starts", "ends", "codes", "probabilities", "labels")
+
+
+class Leaf(NamedTuple):
+    """A word or a punctuation mark."""
+
+    text: str
+    start: int
+    tag: str
+
+
+class Node(NamedTuple):
+    """One row of a parse's columns."""
+
+    start: int
+    end: int
+    label: str
+    labels: tuple[str, ...]
+    code: int | None
+    probability: float
+
+
+class Item(NamedTuple):
+    """A phrase or a token, over tokens ``first`` to ``last`` (half-open).
+
+    A word's item has both its ``node`` and its ``token``; punctuation has no node.
+    """
+
+    first: int
+    last: int
+    node: Node | None
+    token: Leaf | None
+
+    @property
+    def chain(self) -> tuple[str, ...]:
+        """The item's labels in a bracketed tree, less a token's tag."""
+        chain = self.node.labels if self.node else ()
+        return chain if chain or self.token else ((self.node and self.node.label) or "X",)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Parse:
+    """A sentence's nodes in pre-order, as named columns. A node is known by its row.
+
+    Offsets count the characters of the document, in which ``text`` begins at ``start``.
+
+    labels: each node's categories, outermost first. None if the model has no categories.
+    tags: a labelled model's parts of speech, by where each token starts.
+    tokens: the sentence's tokens. A Doc has its own, so they are added only to show a tree.
+    """
+
+    text: str = ""
+    start: int = 0
+    bits: int = 0
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    codes: list[int | None] = field(default_factory=list)
+    probabilities: list[float] = field(default_factory=list)
+    labels: list[tuple[str, ...]] | None = None
+    tags: dict[int, str] = field(default_factory=dict)
+    tokens: list[Leaf] = field(default_factory=list)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.labels is not None
+
+    def categories(self, node: int) -> tuple[str, ...]:
+        return self.labels[node] if self.labels else ()
+
+    def label(self, node: int) -> str:
+        """A node's outermost category, or for a model that has none its code in hexadecimal."""
+        if self.labels is not None:
+            return next(iter(self.labels[node]), "")
+        code = self.codes[node]
+        return "" if code is None else f"{code:0{(self.bits + 3) // 4}X}"
+
+    def tag(self, text: str, start: int) -> str:
+        """The model's tag for a token: its part of speech, or else its code."""
+        if self.is_labelled:
+            return self.tags.get(start, "X")
+        leaf = self.leaf(text, start)
+        if leaf is None:
+            return "X" if is_word(text) else "PUNCT"
+        return self.label(leaf) or "X"
+
+    def leaf(self, text: str, start: int) -> int | None:
+        """A token's node. That of a sentence's only word is the root, punctuation and all."""
+        if len(self.starts) == 1 and is_word(text):
+            return 0
+        return self.by_bounds.get((start, start + len(text)))
+
+    @cached_property
+    def by_bounds(self) -> dict[Bounds, int]:
+        return {bounds: i for i, bounds in enumerate(zip(self.starts, self.ends, strict=True))}
+
+    def subtree(self, node: int) -> range:
+        """A node, and all the nodes under it."""
+        return range(node, bisect_right(self.starts, self.ends[node] - 1))
+
+    def covering(self, start: int, end: int) -> Iterator[int]:
+        """The nodes that cover some characters, smallest first."""
+        node = bisect_right(self.starts, start) - 1
+        while node >= 0:
+            if self.ends[node] >= end:
+                yield node
+            node = self._node_parents[node]
+
+    @cached_property
+    def _node_parents(self) -> list[int]:
+        return find_parents(self.starts, self.ends)
+
+    def take_nodes(self, nodes: Iterable[int]) -> "Parse":
+        """A copy with just these rows, in this order."""
+        rows, columns = list(nodes), {name: getattr(self, name) for name in _NODE_COLUMNS}
+        return replace(self, **{name: x and [x[i] for i in rows] for name, x in columns.items()})  # type: ignore[arg-type]
+
+    def shift_offsets(self, by: int) -> "Parse":
+        """The same parse, as if its sentence stood ``by`` characters later."""
+        return replace(
+            self,
+            start=self.start + by,
+            starts=[start + by for start in self.starts],
+            ends=[end + by for end in self.ends],
+            tags={start + by: tag for start, tag in self.tags.items()},
+            tokens=[token._replace(start=token.start + by) for token in self.tokens],
+        )
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        rows = zip(self.starts, self.ends, self.codes, self.probabilities, strict=True)
+        return [
+            Node(start, end, self.label(i), self.categories(i), code, probability)
+            for i, (start, end, code, probability) in enumerate(rows)
+        ]
+
+    # The rest reads the nodes together with the tokens.
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The phrases and the tokens in pre-order, under one root."""
+        starts = [token.start for token in self.tokens]
+        leaves = [Item(i, i + 1, None, token) for i, token in enumerate(self.tokens)]
+        phrases = []
+        for node in self.nodes:
+            first, last = bisect_left(starts, node.start), bisect_left(starts, node.end)
+            if last - first > 1 or (last > first and leaves[first].node):
+                phrases.append(Item(first, last, node, None))
+            elif last > first:
+                leaves[first] = leaves[first]._replace(node=node)
+        if leaves and not self.nodes:
+            phrases = [Item(0, len(leaves), None, None)]
+        return sorted(phrases + leaves, key=lambda item: (item.first, -item.last))
+
+    @cached_property
+    def parents(self) -> list[int]:
+        """For each item, the index of its parent, or -1."""
+        return find_parents([x.first for x in self.items], [x.last for x in self.items])
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        """For each item, the indices of the items just under it."""
+        found: list[list[int]] = [[] for _ in self.items]
+        for child, parent in enumerate(self.parents[1:], 1):
+            found[parent].append(child)
+        return found
+
+    @cached_property
+    def words_before(self) -> list[int]:
+        """For each position among the tokens, the position among the words."""
+        # The only word of "Yes." has no node of its own: the root stands for it.
+        words = (bool(x.node) or is_word(x.token.text) for x in self.items if x.token)
+        return [0, *accumulate(map(int, words))]
+
+    def count_words(self, item: Item) -> int:
+        return self.words_before[item.last] - self.words_before[item.first]
+
+    def bounds(self, item: Item) -> Bounds:
+        """An item's bounds in characters, with no white space at either end."""
+        last = self.tokens[item.last - 1]
+        return self.tokens[item.first].start, last.start + len(last.text)
+
+    def text_of(self, item: Item) -> str:
+        start, end = self.bounds(item)
+        return self.text[start - self.start : end - self.start]
+
+    def walk(self) -> Iterator[tuple[Item, int]]:
+        """Each item, and how many items end with it, itself included."""
+        depths = [0] * (len(self.items) + 1)
+        for child, parent in enumerate(self.parents[1:], 1):
+            depths[child] = depths[parent] + 1
+        for i, item in enumerate(self.items):
+            yield item, depths[i] - depths[i + 1] + 1
+
+    def tree(self) -> Tree:
+        phrases = (Phrase(x.first, x.last, label) for x in self.items for label in x.chain)
+        words, tags = (tuple(t.text for t in self.tokens), tuple(t.tag for t in self.tokens))
+        return Tree(words, tags, tuple(phrases))
