@@ -1,33 +1,110 @@
-"""Reading text, and writing so that nothing half-written ever looks whole."""
+"""Finding and reading text files, and writing so that nothing half-written ever looks whole."""
 
+import bz2
+import codecs
+import gzip
 import io
 import json
+import lzma
+import os
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import ParserkerError, first_line
+from .errors import ParserkerError, ParserkerWarning, first_line
 
 STDIN = Path("-")
 JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+_HEAD = 4096  # How many of a file's first bytes are looked at.
 
 
-def list_files(paths: Iterable[Path]) -> list[Path]:
-    """The files given, and those under the folders given, less hidden files and backups."""
-    files = []
+def _open_zstd(data: io.BufferedReader) -> Any:
+    import pyarrow
+
+    return pyarrow.CompressedInputStream(data, "zstd")
+
+
+# The first bytes of each kind of compressed file, and of each kind that is refused.
+_COMPRESSED: dict[bytes, Callable[[io.BufferedReader], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0|\]\0\0": lzma.open,
+    rb"\(\xb5/\xfd": _open_zstd,
+}
+_REFUSED = {
+    rb"\{\\rtf": "an RTF file. Save it as plain text",
+    rb"%PDF-": "a PDF file. Export its text, as with pdftotext",
+    rb"\xd0\xcf\x11\xe0": "an Office file. Save it as plain text or CSV",
+    rb"PK\x03\x04": "an Office file or a ZIP archive. Save it as plain text or CSV, or unpack it",
+    rb"(?s).{257}ustar(\0|  \0)": "a tar archive. Unpack it, and name the folder",
+}
+_COMPRESSED_ENDINGS = {".gz", ".bz2", ".xz", ".lzma", ".zst"}
+_TEXT_ENDINGS = {".txt", ".csv", ".tsv", ".conllu", ".mrg", *JSON_SUFFIXES}
+_NO_TEXT_NAME = re.compile(
+    r"thumbs\.db|desktop\.ini|icon\r|~\$.*|.*\.(jpe?g|png|gif|bmp|tiff?|webp|svg|ico|mp[34]|wav"
+    r"|pdf|rtf|docx?|xlsx?|pptx?|od[tsp]|zip|exe|lnk|db|parquet|spacy|safetensors)",
+    re.IGNORECASE,
+)
+
+
+def list_files(
+    paths: Iterable[Path], encoding: str = "utf-8", outputs: Iterable[Path] = ()
+) -> list[Path]:
+    """The files given, and the text files under the folders given, with a warning of the others.
+
+    In a folder, hidden files, backups and the command's own output are passed over: that is
+    ``outputs``, and any file that standard output or standard error is going to.
+    """
+    own = {_identify(each) for each in (*outputs, 1, 2)} - {None}
+    files: list[Path] = []
+    skipped: list[Path] = []
     for path in paths:
         if path.is_dir():
-            inside = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
-            files += sorted(path / file for file in inside if not _hidden(file))
+            for file in sorted(_walk(path, own)):
+                (files if _holds_text(file, encoding) else skipped).append(file)
         elif path == STDIN or path.exists():
             files.append(path)
         else:
             raise ParserkerError(f"There is no file or folder {str(path)!r}. Check the path.")
+    if skipped:
+        names = ", ".join(file.name for file in skipped[:3]) + ", ..." * (len(skipped) > 3)
+        message = f"Skipping {len(skipped)} of the files, as not plain text: {names}"
+        warnings.warn(message, ParserkerWarning, stacklevel=1)
     return files
+
+
+def plain_suffix(path: Path) -> str:
+    """A file's ending, in lower case and less that of its compression: .csv for a.CSV.gz."""
+    compressed = path.suffix.lower() in _COMPRESSED_ENDINGS
+    return (Path(path.stem) if compressed else path).suffix.lower()
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """A file's bytes, decompressed. A PDF, an archive or the like is refused."""
+    with io.BufferedReader(sys.stdin.buffer if path == STDIN else io.FileIO(path)) as raw:  # type: ignore[type-var]
+        head = raw.peek(_HEAD)
+        unpack = next((call for mark, call in _COMPRESSED.items() if re.match(mark, head)), None)
+        try:
+            with io.BufferedReader(unpack(raw)) if unpack else raw as data:
+                for mark, problem in _REFUSED.items():
+                    if re.match(mark, data.peek(_HEAD)):
+                        raise ParserkerError(f"{path} is {problem}.")
+                yield data
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            if not unpack:
+                raise
+            raise ParserkerError(
+                f"{path} is damaged or cut short ({first_line(error)}). Copy it again."
+            ) from None
 
 
 def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -> str:
@@ -40,21 +117,27 @@ def read_lines(
     """A file's lines, with plain newlines. ``option`` is how the user sets the encoding."""
     number = 0
     try:
-        with (
-            sys.stdin.buffer if path == STDIN else path.open("rb") as data,
-            io.TextIOWrapper(data, encoding, errors) as file,
-        ):
-            for number, line in enumerate(file, 1):
-                yield line if number > 1 else line.removeprefix("\ufeff")
+        with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors, "") as file:
+            for number, line in enumerate(_with_plain_ends(file), 1):
+                if "\0" in line:
+                    raise ParserkerError(
+                        f"{path}, line {number}: has NUL characters, so it is not {encoding} text. "
+                        f"If it is UTF-16, say so with {option}, as utf-16-le or utf-16-be."
+                    )
+                yield line.removeprefix("\ufeff")  # Files that were joined have several marks.
     except UnicodeError as error:
         before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
         number += len((before.decode(encoding, "ignore") + ".").splitlines())
-        raise ParserkerError(
-            f"{path}, line {number}: not {encoding} text. Name the file's encoding with "
-            f"{option}, such as cp1252, utf-16 or utf-16-le."
-        ) from None
+        raise wrong_encoding(f"{path}, line {number}", encoding, option) from None
     except LookupError as error:
         raise ParserkerError(f"{first_line(error)}. Give {option} a name like cp1252.") from None
+
+
+def wrong_encoding(origin: str, encoding: str, option: str) -> ParserkerError:
+    return ParserkerError(
+        f"{origin}: not {encoding} text. Name the file's encoding with {option}, such as cp1252, "
+        "utf-16 or utf-16-le."
+    )
 
 
 def read_json_line(line: str, origin: str) -> dict[str, Any]:
@@ -86,5 +169,52 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             scratch.write_bytes(data)
 
 
-def _hidden(relative: Path) -> bool:
-    return any(part.startswith(".") or part.endswith("~") for part in relative.parts)
+def _with_plain_ends(lines: Iterable[str]) -> Iterator[str]:
+    """Lines that end in LF. CR CR LF, left by converting a file twice, is one line end."""
+    after_cr = False
+    for line in lines:
+        if not (after_cr and line == "\r\n"):
+            yield line.rstrip("\r\n") + "\n" * line.endswith(("\r", "\n"))
+        after_cr = line.endswith("\r")
+
+
+def _identify(path: Path | int) -> tuple[int, int] | None:
+    """What a file or descriptor is, under any name. None if it is not there."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _walk(root: Path, own: set[tuple[int, int] | None]) -> Iterator[Path]:
+    """The files under a folder. Links are followed last, and no folder is entered twice."""
+    seen, folders = set(map(_identify, root.resolve().parents)), deque([root])
+    while folders:
+        if _identify(folder := folders.popleft()) in seen:
+            continue
+        seen.add(_identify(folder))
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith(".") or path.name.endswith("~") or _identify(path) in own:
+                continue
+            if path.is_dir():
+                (folders.append if path.is_symlink() else folders.appendleft)(path)
+            else:
+                yield path
+
+
+def _holds_text(file: Path, encoding: str) -> bool:
+    """Text in the wrong encoding counts, so that reading it says what to do."""
+    if not file.is_file() or _NO_TEXT_NAME.fullmatch(file.name):
+        return False
+    if plain_suffix(file) in _TEXT_ENDINGS:
+        return True
+    try:
+        with open_bytes(file) as data:
+            head = data.read(_HEAD)
+        marked = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return marked or "\0" not in head.decode(encoding, "ignore")
+    except ParserkerError:
+        return False
+    except (OSError, LookupError):
+        return True
