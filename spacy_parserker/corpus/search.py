@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import ParserkerError, first_line
-from ..trees.brackets import read_trees
+from ..trees.brackets import read_back
 from .index import Manifest, shard_path
 
 SOURCE = "read_parquet($files, hive_partitioning = false)"
@@ -100,7 +100,7 @@ class Index:
                 sentences = self._run(query, files=[file])
             for document, at, sentence, tree, tokens, *columns in sentences:
                 nodes = {(a, b): (n, *rest) for (a, b, n), *rest in zip(*columns, strict=True)}
-                for first, last in compiled.find(next(read_trees(tree))):
+                for first, last in compiled.find(read_back(tree)):
                     start, end = tokens[first][0], tokens[last - 1][1]
                     words, code, category = nodes.get((start, end), (1, None, None))
                     if words >= min_words:

@@ -1,41 +1,43 @@
-"""Files and folders of bracketed trees."""
+"""Whole treebanks: files and folders of trees in, and one file of brackets out."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ..errors import ParserkerError
-from ..files import list_files, read_text, replacing
-from ..trees.brackets import MAX_DEPTH, read_trees, write_tree
+from ..files import list_files, replacing
+from ..trees.brackets import write_tree
 from ..trees.tree import Tree
+from .kinds import find_kind
+from .reading import read_file
 
 SUFFIXES = {".mrg", ".ptb", ".tree", ".trees"}
 NOTES = {"README", "LICENSE", "LICENCE"}
 
 
-def read_treebank(
-    paths: Iterable[Path],
-    *,
-    encoding: str = "utf-8",
-    option: str = "--encoding",
-    max_depth: int = MAX_DEPTH,
-) -> list[Tree]:
-    """Every tree that has a token. In a folder, a README or a licence is passed over."""
+def read_treebank(paths: Iterable[Path], **options: Any) -> list[Tree]:
+    """Every tree that has a token, read with ``read_file``'s options.
+
+    In a folder, a README or a licence is passed over.
+    """
     paths = list(paths)
-    trees = [
-        tree
-        for file in list_files(paths)
-        if file in paths or file.stem.upper() not in NOTES
-        for tree in read_trees(read_text(file, encoding, option), str(file), max_depth)
-        if tree.tokens
-    ]
+    listed = list_files(paths, options.get("encoding", "utf-8"))
+    files = (file for file in listed if file in paths or not is_note(file))
+    trees = [tree for file in files for tree in read_file(file, **options)]
     if not trees:
         names = ", ".join(map(str, paths))
         raise ParserkerError(f"There are no trees in {names}. Give files of bracketed trees.")
     return trees
 
 
-def write_treebank(path: Path, trees: Iterable[Tree]) -> Path:
-    """One tree a line, under a root that only wraps it."""
+def is_note(file: Path) -> bool:
+    """Whether a file is named as a README or a licence is, such as README-MASC-3.0.1.txt."""
+    return file.name.upper().startswith(tuple(NOTES)) and not find_kind(file, "")
+
+
+def write_treebank(path: Path, trees: Iterable[Tree], functions: bool = False) -> Path:
+    """One tree a line, under a root that only wraps it. ``functions`` adds function tags."""
+    lines = (f"(ROOT {write_tree(tree, functions)})\n" for tree in trees)
     with replacing(path) as scratch:
-        scratch.write_text("".join(f"(ROOT {write_tree(t)})\n" for t in trees), encoding="utf-8")
+        scratch.write_text("".join(lines), encoding="utf-8")
     return path

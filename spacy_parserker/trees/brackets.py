@@ -1,27 +1,29 @@
 """Penn bracket notation, in and out."""
 
 import re
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import chain, islice
 
-from ..errors import ParserkerError, check_setting
+from ..errors import ParserkerError, ParserkerWarning, check_setting
+from .building import TreeBuilder
+from .dialects import find_dialect
+from .scanning import Scanner
 from .spelling import escape, unescape
 from .tree import Phrase, Tree
 
 MAX_DEPTH = 10_000
-_WRAPPERS = {"", "TOP", "ROOT"}
-_COMMENTS = ("#", "*x*", "%", ";", "//")
-# A tagged token, an opening bracket with its label, a closing one, or a token with no tag.
-_ITEM = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+", re.ASCII)
-_CATEGORY = re.compile(r"[^\W_]+")
+_SAMPLE = 100  # This many trees tell how a text writes its words.
+_WRITTEN = re.compile(r"\(([^ ()]+) (?:([^ ()]+)\))?|\)")
 
 
-def write_tree(tree: Tree) -> str:
-    """The tree on one line."""
+def write_tree(tree: Tree, functions: bool = False) -> str:
+    """The tree on one line. With ``functions``, labels have their function tags, as in NP-SBJ."""
     opening, closing = [""] * len(tree.tokens), [0] * len(tree.tokens)
-    for start, end, label in tree.phrases:
-        opening[start] += f"({escape(label)} "
-        closing[end - 1] += 1
+    for phrase in tree.phrases:
+        label = "-".join((phrase.label, *phrase.functions)) if functions else phrase.label
+        opening[phrase.start] += f"({escape(label)} "
+        closing[phrase.end - 1] += 1
     leaves = (
         f"({escape(tag)} {escape(token)})" if tag else escape(token)
         for token, tag in zip(tree.tokens, tree.tags, strict=True)
@@ -30,77 +32,48 @@ def write_tree(tree: Tree) -> str:
     return " ".join(before + leaf + ")" * after for before, leaf, after in parts) or "(X )"
 
 
-def read_trees(text: str, source: str = "<text>", max_depth: int = MAX_DEPTH) -> Iterator[Tree]:
-    """Each tree in the text, less its traces, its function tags and a root that only wraps it."""
-    check_setting("max_depth", max_depth, max_depth >= 1, "1 or more")
-
-    def refuse(position: int, problem: str) -> ParserkerError:
-        line = text.count("\n", 0, position) + 1
-        return ParserkerError(f"{source}, line {line}: {problem}")
-
-    tree, began, position, line = _Builder(), 0, 0, 1
-    while item := _ITEM.search(text, position):
-        tag, token, label = item.groups()
-        position = item.end()
-        if not tree.path and item[0][0] == "(":
-            began, line = item.start(), line + text.count("\n", began, item.start())
-        if tag:
-            tree.add_token(tag, token)
-        elif label is not None:
-            if label in _WRAPPERS and any(p.label not in _WRAPPERS for p in tree.phrases[:2]):
-                raise refuse(began, "the tree that starts here is never closed. Add a ')'.")
-            if len(tree.path) >= max_depth:
-                problem = f"this tree is nested over {max_depth} deep. Raise --max-depth."
-                raise refuse(began, problem)
-            tree.open(label)
-        elif tree.path:
-            tree.close() if item[0] == ")" else tree.add_token("", item[0])
-        elif not item[0].strip("\ufeff").strip():  # Joined files have byte-order marks inside.
-            continue
-        elif item[0].startswith(_COMMENTS):
-            position = text.find("\n", position) + 1 or len(text)
-            continue
-        elif item[0] == ")":
-            raise refuse(item.start(), "a ')' closes nothing. Remove it, or add its '('.")
+def read_back(line: str) -> Tree:
+    """A tagged tree that ``write_tree`` wrote. Every leaf is a token, whatever it looks like."""
+    tokens, tags, phrases, path = [], [], [], []
+    for label, token in _WRITTEN.findall(line):
+        if token:
+            tokens.append(unescape(token))
+            tags.append(label)
+        elif label:
+            path.append(len(phrases))
+            phrases.append([len(tokens), 0, label])
         else:
-            problem = f"{item[0][:30]!r} is outside any tree. Give a file of bracketed trees."
-            raise refuse(item.start(), problem)
-        if not tree.path:
-            if any(tree.tags) and not all(tree.tags):
-                untagged = tree.tokens[tree.tags.index("")]
-                raise refuse(began, f"in this tree {untagged!r} has no tag. Write (TAG token).")
-            yield tree.finish(f"{source}, line {line}")
-            tree = _Builder()
-    if tree.path:
-        raise refuse(began, "the tree that starts here is never closed. Add a ')'.")
+            phrases[path.pop()][1] = len(tokens)
+    return Tree(tuple(tokens), tuple(tags), tuple(Phrase(*x) for x in phrases if x[0] < x[1]))
 
 
-@dataclass
-class _Builder:
-    tokens: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    phrases: list[Phrase] = field(default_factory=list)
-    path: list[int] = field(default_factory=list)  # The phrases that are still open.
+def read_trees(
+    text: str,
+    source: str = "<text>",
+    max_depth: int = MAX_DEPTH,
+    *,
+    skip_bad: bool = False,
+    word_lemma: bool = False,
+) -> Iterator[Tree]:
+    """Each tree in the text, less its traces, its annotations and a root that only wraps it.
 
-    def add_token(self, tag: str, token: str) -> None:
-        if tag != "-NONE-":
-            self.tags.append(tag)
-            self.tokens.append(unescape(token))
+    skip_bad: warn of a tree that cannot be read, and go on.
+    word_lemma: each leaf is a word, a hyphen and a lemma, as in hét-heita.
+    """
+    check_setting("max_depth", max_depth, max_depth >= 1, "1 or more")
+    scanned = iter(Scanner(text, max_depth))
+    sample = list(islice(scanned, _SAMPLE))
+    dialect = find_dialect(text, [each.root for each in sample if each.root])
+    for line, root, problem, _ in chain(sample, scanned):
+        origin = f"{source}, line {line}"
+        if problem:
+            report_bad_tree(f"{origin}: {problem}", skip_bad)
+        else:
+            yield TreeBuilder(dialect, word_lemma).build(root, origin)
 
-    def open(self, label: str) -> None:
-        category = _CATEGORY.match(label)
-        self.path.append(len(self.phrases))
-        self.phrases.append(Phrase(len(self.tokens), -1, category[0] if category else label))
 
-    def close(self) -> None:
-        index = self.path.pop()
-        self.phrases[index] = self.phrases[index]._replace(end=len(self.tokens))
-
-    def finish(self, origin: str) -> Tree:
-        phrases = [phrase for phrase in self.phrases if phrase.start < phrase.end]
-        while phrases and phrases[0].label in _WRAPPERS:
-            if len(self.tokens) > 1 and (len(phrases) == 1 or phrases[1][:2] != phrases[0][:2]):
-                phrases[0] = phrases[0]._replace(label="ROOT")  # It has several children.
-                break
-            del phrases[0]
-        return Tree(tuple(self.tokens), tuple(self.tags), tuple(phrases), origin)
+def report_bad_tree(message: str, skip_bad: bool) -> None:
+    """Raise the message, or warn with it if bad trees are to be skipped."""
+    if not skip_bad:
+        raise ParserkerError(f"{message} To read the other trees, add --skip-bad-trees.")
+    warnings.warn(f"Skipping a tree. {message}", ParserkerWarning, stacklevel=1)

@@ -3,32 +3,51 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Bounds = tuple[int, int]
 
 
-class Phrase(NamedTuple):
+class _LabelledSpan(NamedTuple):
     start: int
     end: int
     label: str
 
 
+class Phrase(_LabelledSpan):
+    """A labelled span. It unpacks and compares as its three fields, without its function tags."""
+
+    functions: tuple[str, ...] = ()
+
+    def __new__(cls, start: int, end: int, label: str, functions: tuple[str, ...] = ()) -> "Phrase":
+        phrase = tuple.__new__(cls, (start, end, label))
+        if functions:
+            phrase.functions = functions
+        return phrase
+
+    def _replace(self, **changes: Any) -> "Phrase":  # type: ignore[override]
+        return Phrase(**{**self._asdict(), "functions": self.functions, **changes})
+
+
 @dataclass(frozen=True)
 class Tree:
-    """Tokens with a tag each, and the phrases above the tags: half-open, in pre-order."""
+    """Tokens with a tag each, and the phrases above the tags: half-open, in pre-order.
+
+    A word that has no tag has "". ``failed`` marks what a parser wrote in place of a tree.
+    """
 
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
     phrases: tuple[Phrase, ...]
     origin: str = field(default="", compare=False)  # Its file and line, if it was read from one.
+    failed: bool = field(default=False, compare=False)
 
 
 def in_characters(tree: Tree) -> Tree:
     """Each character is a token, and each longer token is a phrase labelled WORD."""
     at = [0, *accumulate(map(len, tree.tokens))]
     words = (Phrase(start, end, "WORD") for start, end in pairwise(at) if end - start > 1)
-    phrases = [*(Phrase(at[start], at[end], label) for start, end, label in tree.phrases), *words]
+    phrases = [*(x._replace(start=at[x.start], end=at[x.end]) for x in tree.phrases), *words]
     tags = (tag for token, tag in zip(tree.tokens, tree.tags, strict=True) for _ in token)
     ordered = sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end))
     return Tree(tuple("".join(tree.tokens)), tuple(tags), tuple(ordered))

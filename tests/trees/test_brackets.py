@@ -98,7 +98,6 @@ def test_one_word_trees_and_roots_with_several_children():
         (f"( {PLAIN}\n( {PLAIN} ))", "line 1: .* never closed"),
         (f"{PLAIN}\n\n{PLAIN})", "line 3: a '\\)' closes nothing"),
         (f"(TOP {PLAIN}\n(TOP {PLAIN}))", "line 1: .* never closed"),
-        ("\n(NP (DT the) (NNP New York))", "line 2: in this tree 'New' has no tag"),
         ("\nJust text.", "line 2: 'Just' is outside any tree"),
     ],
 )

@@ -1,0 +1,43 @@
+"""Telling a treebank from prose."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from ..files import plain_suffix
+from ..trees.categories import WRAPPERS, names_phrase
+from ..trees.scanning import Scanner, skip_comments
+from .alpino import is_alpino
+from .sinica import is_sinica
+
+HEAD = 8192  # This many of a file's first characters are enough to tell its kind.
+KINDS = ("trees", "conllu")
+_BRACKETED = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".psd", ".prd", ".tbf", ".fid", ".gld")
+SUFFIXES = {**dict.fromkeys(_BRACKETED, "trees"), ".conllu": "conllu"}
+_CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t\n]+){9}")
+# A label, and what follows it: a second bracket with its label, or a word.
+_OPENING = re.compile(r"\(\s*([^\s()]*)\s*(\(\s*[^\s()]*\s*[^\s)]|\(\)|[^\s()])")
+
+
+def find_kind(path: Path, head: str) -> str | None:
+    """A file's kind among KINDS, or None: by its ending, or else by its first characters."""
+    if kind := SUFFIXES.get(plain_suffix(path)):
+        return kind
+    head = head[:HEAD].removeprefix("\ufeff")
+    if _CONLLU_ROW.match(head, skip_comments(head)):
+        return "conllu"
+    return "trees" if is_alpino(head) or is_sinica(head) or _is_bracketed(head) else None
+
+
+def _is_bracketed(head: str) -> bool:
+    """Prose may begin with a bracket too, but it has no labels, and goes on outside brackets."""
+    opening = _OPENING.match(head, skip_comments(head))
+    if not opening:
+        return False
+    label, nested = opening[1], opening[2][0] == "("
+    if label in WRAPPERS or names_phrase(label):
+        labelled = nested or label not in WRAPPERS and opening.end(1) < opening.start(2)
+    else:  # An unknown label counts only over tagged words, as in "(See (a) and (b).)" it does not.
+        labelled = nested and not re.search(r"\)\s*[^\s()]", head[opening.end() :].split("\n")[0])
+    first = islice(Scanner(head, HEAD), 2)
+    return labelled and not any(each.is_text for each in first)

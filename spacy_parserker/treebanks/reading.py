@@ -1,0 +1,60 @@
+"""The one way in for a file of trees, whatever its notation."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import check_setting
+from ..files import STDIN, read_lines, read_text
+from ..trees.brackets import MAX_DEPTH, read_trees
+from ..trees.tree import Tree
+from . import alpino, conllu, sinica
+from .kinds import KINDS, find_kind
+
+_DECLARATION = re.compile(r"""<\?xml[^>]*encoding=["']((?!(?i:utf-?(?:16|32)))[\w.-]+)""")
+
+
+def read_string(
+    text: str,
+    source: str,
+    *,
+    kind: str | None = None,
+    max_depth: int = MAX_DEPTH,
+    skip_bad: bool = False,
+    word_lemma: bool = False,
+) -> Iterator[Tree]:
+    """Every tree in the text of the file ``source``, even one that has no tokens."""
+    check_setting("--input-format", kind, kind in (None, *KINDS), " or ".join(KINDS))
+    if (kind or find_kind(Path(source), text)) == "conllu":
+        return conllu.read_trees(text, source)
+    if alpino.is_alpino(text):
+        return alpino.read_alpino(text, source, skip_bad)
+    text = sinica.as_brackets(text) if sinica.is_sinica(text) else text
+    return read_trees(text, source, max_depth, skip_bad=skip_bad, word_lemma=word_lemma)
+
+
+def read_file(
+    path: Path,
+    *,
+    kind: str | None = None,
+    encoding: str = "utf-8",
+    option: str = "--encoding",
+    max_depth: int = MAX_DEPTH,
+    skip_bad: bool = False,
+    word_lemma: bool = False,
+    keep_failed: bool = False,
+) -> Iterator[Tree]:
+    """A file's trees that have a token, and with ``keep_failed`` a parser's marks of failure."""
+    text = read_text(path, declared_encoding(path, encoding), option)
+    trees = read_string(
+        text, str(path), kind=kind, max_depth=max_depth, skip_bad=skip_bad, word_lemma=word_lemma
+    )
+    return (tree for tree in trees if tree.tokens or keep_failed and tree.failed)
+
+
+def declared_encoding(path: Path, encoding: str) -> str:
+    """The encoding that an XML file names for itself, unless the user has named one."""
+    if encoding != "utf-8" or path == STDIN or not path.is_file():
+        return encoding
+    declared = _DECLARATION.match(next(read_lines(path, errors="replace"), ""))
+    return declared[1] if declared else encoding
