@@ -1,0 +1,214 @@
+"""The order in which a head takes in its dependents, so that phrases come out as Penn's do."""
+
+from collections.abc import Sequence
+from enum import IntEnum, auto
+
+from .dependencies import SUBJECTS, Word
+
+_IN_BASE = {"compound", "flat", "fixed", "goeswith", "det", "amod", "nummod", "clf"}
+_IN_NOMINAL = _IN_BASE | {"nmod", "acl", "appos", "case"}
+_IN_CLAUSE = SUBJECTS | {"discourse", "vocative", "dislocated", "orphan", "cc"}
+_COMPLEMENTS = {"obj", "iobj", "obl", "xcomp", "ccomp"}
+
+
+class Rank(IntEnum):
+    """From the inside out. Each rank that a head uses closes one phrase."""
+
+    BASE = auto()
+    MODIFIER = auto()
+    APPOSITION = auto()
+    BASE_CONJUNCT = auto()
+    POSTPOSITION = auto()
+    PREPOSITION = auto()
+    CASE_CONJUNCT = auto()
+    VERB = auto()
+    VERB_CONJUNCT = auto()
+    AUXILIARY = auto()
+    PREDICATE_CONJUNCT = auto()
+    CLAUSE = auto()
+    CLAUSE_CONJUNCT = auto()
+    MARKER = auto()
+    MARKER_CONJUNCT = auto()
+
+
+Level = tuple[Rank, int]  # The number tells apart the auxiliaries of "will have gone".
+
+
+def rank_dependents(head: Word, words: Sequence[Word]) -> dict[Word, Level]:
+    """No dependent is below one that stands between it and the head."""
+    ranks = _Ranker(head, words).rank_all()
+    levels = {}
+    before = [word for word in reversed(ranks) if word.index < head.index]
+    for side in before, [word for word in ranks if word.index > head.index]:
+        level = (Rank.BASE, 0)
+        for word in side:
+            level = levels[word] = max(level, (ranks[word], 0))
+            stacks = side is before and ranks[word] == Rank.AUXILIARY
+            if stacks and level[0] == Rank.AUXILIARY and word.relation != "advmod":
+                level = (Rank.AUXILIARY, level[1] + 1)
+    return levels
+
+
+def is_verb(word: Word) -> bool:
+    """A noun that is inflected as a verb is one, and a participle used as an adjective is not."""
+    inflected = word.tag == "NOUN" and bool({"VerbForm", "Mood"} & word.features.keys())
+    verbal = word.tag in ("VERB", "AUX") or inflected or bool(word.find("obj"))
+    return verbal and word.relation != "amod" and not word.find("cop")
+
+
+def is_particle(word: Word) -> bool:
+    return word.tag == "PART" or word.features.get("Polarity") == "Neg" and word.tag == "ADV"
+
+
+def is_predicate(word: Word) -> bool:
+    return is_verb(word) or bool(word.find("cop", "aux", *SUBJECTS))
+
+
+def is_finite(word: Word) -> bool:
+    """Not every treebank gives verb forms, so a subject is taken as a sign too."""
+    forms = [each.features for each in (word, *word.find("aux", "cop"))]
+    marked = any(form.get("VerbForm") == "Fin" or "Mood" in form for form in forms)
+    return marked or bool(word.find(*SUBJECTS))
+
+
+def find_relative(head: Word, words: Sequence[Word]) -> Word | None:
+    """The phrase such as "which" or "in whose house" that opens a subordinate clause."""
+    opening = next((word for word in head.dependents if word.relation != "cc"), head)
+    if opening.index >= head.index or opening.relation in ("mark", "advcl", "ccomp", "acl"):
+        return None
+    if head.relation in ("root", "parataxis") or opening.last - opening.first > 4:
+        return None
+    kinds = [
+        word.features.get("PronType") or "" for word in words[opening.first : opening.last + 1]
+    ]
+    if any("Rel" in kind or "Int" in kind for kind in kinds):
+        return opening
+    follows_noun = head.subtype == "relcl" and (head.head or 0) <= head.index
+    unmarked = opening.tag in ("PRON", "DET", "ADV") and "Person" not in opening.features
+    return opening if follows_noun and unmarked and not head.find("mark") else None
+
+
+class _Ranker:
+    """What the rules need to know of one head, worked out once."""
+
+    def __init__(self, head: Word, words: Sequence[Word]) -> None:
+        self.head, self.words = head, words
+        self.verb, self.predicate = is_verb(head), is_predicate(head)
+        self.relative = find_relative(head, words) if self.predicate else None
+        self.subjects, self.auxiliaries = head.find(*SUBJECTS), head.find("aux", "cop")
+        self.expletives = [word for word in head.find("expl") if _is_dummy_subject(word)]
+        self.has_case, self.has_mark = bool(head.find("case")), bool(head.find("mark"))
+        self.last_complement = max((word.index for word in head.find(*_COMPLEMENTS)), default=-1)
+        # As in "the cats and dogs", which Penn leaves flat.
+        self.flat_list = not head.find("flat", "compound") and all(
+            len(word.dependents) == len(word.find("cc")) for word in head.find("conj")
+        )
+        # Where a predicate's adjuncts go. With no verb at all there is no verb phrase.
+        self.adjunct = Rank.VERB if self.verb else Rank.AUXILIARY
+        if not self.verb and not self.auxiliaries:
+            self.adjunct = Rank.CLAUSE
+
+    def rank_all(self) -> dict[Word, Rank]:
+        """A conjunct's own "and" has no rank, and so stays outside it."""
+        ranks: dict[Word, Rank] = {}
+        outer, inner = None, self.head.dependents
+        if self.head.relation == "conj" and inner and inner[0].relation == "cc":
+            inner = inner[inner[0].index < self.head.index :]
+        for word in inner:
+            rank = self._rank_in_clause(word) if self.predicate else self._rank_in_nominal(word)
+            # An adverb between a subject or an auxiliary and the verb is that word's sister.
+            if word.relation == "advmod" and word.index < self.head.index and rank == self.adjunct:
+                rank = outer or rank
+            outer = min(rank, Rank.CLAUSE) if rank >= Rank.AUXILIARY else None
+            ranks[word] = rank
+        return ranks
+
+    def _rank_in_nominal(self, word: Word) -> Rank:
+        after = word.index > self.head.index
+        if word.relation in ("case", "mark"):
+            if word.tag == "PART" and self.head.subtype == "poss":
+                return Rank.BASE  # As in (NP John 's).
+            return Rank.POSTPOSITION if after else Rank.PREPOSITION
+        if word.relation == "conj":
+            if self.has_case and word.find("case"):
+                return Rank.CASE_CONJUNCT
+            return Rank.BASE if self.flat_list and not is_verb(word) else Rank.BASE_CONJUNCT
+        if word.relation in ("appos", "parataxis", "list"):
+            return Rank.APPOSITION
+        if self.head.tag in ("ADJ", "ADV", "VERB"):
+            return Rank.BASE
+        if word.relation == "amod" and after and word.find(*_COMPLEMENTS, "nmod"):
+            return Rank.MODIFIER
+        if word.relation == "nmod" and not after:
+            return Rank.MODIFIER if _has_adposition(word) else Rank.BASE
+        return Rank.BASE if word.relation in (*_IN_BASE, "advmod", "cc") else Rank.MODIFIER
+
+    def _rank_in_clause(self, word: Word) -> Rank:
+        head, after = self.head, word.index > self.head.index
+        if word is self.relative:
+            return Rank.MARKER
+        if word.relation == "conj":
+            return self._rank_conjunct(word)
+        if not self.verb and self._describes_head(word):
+            return self._rank_in_nominal(word)
+        if word.relation in ("mark", "case"):
+            return self._rank_marker(word)
+        if word.relation in ("aux", "cop"):
+            inside = after and self.verb and word.index < self.last_complement
+            return Rank.VERB if inside else Rank.AUXILIARY
+        if word.relation in SUBJECTS and after and self.expletives:
+            return self.adjunct
+        if word.relation == "parataxis":
+            return Rank.CLAUSE_CONJUNCT if after else Rank.CLAUSE
+        if word.relation in _IN_CLAUSE or word in self.expletives:
+            return Rank.CLAUSE
+        # What is set off before the verb, as by a comma, belongs to the whole clause.
+        set_off = word.last < head.index and self.words[word.last + 1].relation == "punct"
+        if set_off and word.relation in ("advcl", "advmod", "ccomp", "obl"):
+            return Rank.CLAUSE
+        return self.adjunct
+
+    def _describes_head(self, word: Word) -> bool:
+        """Whether it is part of the noun or adjective phrase that serves as the predicate."""
+        if word.relation in _IN_NOMINAL:
+            return True
+        if self.head.tag not in ("ADJ", "ADV"):
+            return False
+        if word.relation == "advmod":
+            return word.last + 1 == self.head.index and not is_particle(word)
+        return word.relation in _COMPLEMENTS and word.index > self.head.index
+
+    def _rank_marker(self, word: Word) -> Rank:
+        after = word.index > self.head.index
+        if after and word.index < self.last_complement:
+            return self.adjunct
+        if after and any(is_verb(each) for each in word.find("fixed")):
+            return Rank.AUXILIARY  # As in the Japanese ている.
+        if not after and word.tag == "PART" and not is_finite(self.head):
+            return Rank.AUXILIARY  # The "to" of an infinitive.
+        if not after and any(subject.index < word.index for subject in self.subjects):
+            return Rank.AUXILIARY if word.tag == "PART" else Rank.CLAUSE
+        return Rank.CLAUSE if after and self.head.relation == "root" else Rank.MARKER
+
+    def _rank_conjunct(self, word: Word) -> Rank:
+        """A conjunct joins above the highest part that it has of its own."""
+        if not is_predicate(word):
+            if self.verb or word.find("orphan"):
+                return Rank.CLAUSE_CONJUNCT if word.find("orphan") else Rank.PREDICATE_CONJUNCT
+            return self._rank_in_nominal(word)
+        marked = any(each.tag != "PART" for each in word.find("mark"))
+        if (self.has_mark or self.relative) and (marked or find_relative(word, self.words)):
+            return Rank.MARKER_CONJUNCT
+        if word.find(*SUBJECTS):
+            return Rank.CLAUSE_CONJUNCT
+        shares_auxiliary = self.verb and not (word.find("aux", "cop", "mark") or is_finite(word))
+        return Rank.VERB_CONJUNCT if shares_auxiliary else Rank.PREDICATE_CONJUNCT
+
+
+def _has_adposition(word: Word) -> bool:
+    return any(each.tag != "PART" or word.subtype != "poss" for each in word.find("case"))
+
+
+def _is_dummy_subject(word: Word) -> bool:
+    """The "there" of "there is", and not the reflexive of French "se souvenir"."""
+    return word.subtype in ("", "subj") and not {"Reflex", "Clitic"} & word.features.keys()
