@@ -16,7 +16,6 @@ from ..evaluation.unlabelled import score_trees
 from ..trees.tree import Phrase, Tree
 from .getters import doc_constituents, is_labelled, labels
 from .records import read_parses
-from .sentences import has_sentences
 
 GOLD_KEY = "constituents"
 
@@ -82,7 +81,7 @@ def _sentences(example: Example, prefix: str) -> Iterator[tuple[Tree, list[Phras
         for label in (is_labelled(span, prefix) and labels(span, prefix)) or [""]
     )
     phrases = sorted(Phrase(span.start, span.end, span.label_) for span in gold.spans[GOLD_KEY])
-    for sent in gold.sents if has_sentences(gold) else [gold[:]]:
+    for sent in gold.sents if gold.has_annotation("SENT_START") else [gold[:]]:
         tokens, tags = tuple(t.text for t in sent), tuple(t.tag_ for t in sent)
         yield Tree(tokens, tags, tuple(_within(phrases, sent))), _within(predicted, sent)
 

@@ -1,19 +1,21 @@
 """Finding a Doc's sentences."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from spacy.attrs import SENT_START
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerError
 from ..model.sentence import Sentence
+from .line_ends import find_line_starts
+from .stops import Words, find_stop_starts
 
-_STOPS = frozenset(Sentencizer.default_punct_chars)
-_OPENERS = frozenset("([{“‘«„「『（《【")
+_LINE_END = re.compile(r"\r{0,2}\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+Line = list[tuple[int, str]]  # Each token's position, and its text with a space if any follows.
 
 
 class DocSentence(Sentence):
@@ -30,7 +32,7 @@ class DocSentence(Sentence):
 
 
 def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence]:
-    """The Doc's own sentences if it has any; otherwise by rule. The Doc is not changed.
+    """The Doc's sentences, with any starts that it leaves open set by rule. It is not changed.
 
     brackets: sorted spans, which must each lie in one sentence.
     """
@@ -40,7 +42,10 @@ def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence
     if has_sentences(doc):
         starts = [sent.start for sent in doc.sents]
     else:
-        starts = [start for start in _starts_by_rule(doc) if start not in inside]
+        flags = doc.to_array([SENT_START]).view(np.int64).ravel()
+        given = sorted({0, *np.flatnonzero(flags == 1).tolist()})
+        found = (i for a, b in pairwise([*given, len(doc)]) for i in _starts_by_rule(doc[a:b]))
+        starts = sorted({*given, *(i for i in found if not flags[i] and i not in inside)})
     if parted := [inside[start] for start in starts if start in inside]:
         raise ParserkerError(
             f"The span {parted[0].text[:40]!r} crosses a sentence boundary, so it cannot be a "
@@ -54,7 +59,10 @@ def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence
 
 
 def has_sentences(doc: Doc) -> bool:
-    return doc.has_annotation("SENT_START") or "sents" in doc.user_hooks
+    """Whether it is settled for every token if it starts a sentence."""
+    is_marked = doc.has_annotation("SENT_START", require_complete=True)
+    is_parsed = doc.has_annotation("SENT_START") and doc.has_annotation("DEP")
+    return is_marked or is_parsed or "sents" in doc.user_hooks
 
 
 def mark_sentences(doc: Doc, starts: Iterable[int]) -> None:
@@ -64,42 +72,37 @@ def mark_sentences(doc: Doc, starts: Iterable[int]) -> None:
     doc.from_array([SENT_START], flags.view(np.uint64))  # type: ignore[arg-type]
 
 
-def _starts_by_rule(doc: Doc) -> list[int]:
-    """The sentencizer's rule: at the first token after a full stop that is no punctuation.
+def _starts_by_rule(span: Span) -> Iterator[int]:
+    """The sentence starts after the first. White space stays with the sentence before it.
 
-    Besides, a blank line ends a sentence, white space stays with the sentence before
-    it, and opening quotes and brackets go with the sentence that they open.
+    Each paragraph is judged by itself, so it has the same sentences alone as in its file.
     """
-    starts, stopped, seen_text, line_ends = [0], False, False, 0
-    for token in doc:
-        text = token.text
-        if text.isspace():
-            line_ends += len((text.replace("\u2029", "\n\n") + ".").splitlines()) - 1
+    words = Words(span.doc.lang_)
+    for number, lines in enumerate(_read_paragraphs(span)):
+        texts = ["".join(text for _, text in line).rstrip() for line in lines]
+        for first, last in pairwise([0, *find_line_starts(texts, words), len(lines)]):
+            positions, pieces = zip(*(x for line in lines[first:last] for x in line), strict=True)
+            if number or first:
+                yield positions[0]
+            tokens = dict(zip(accumulate(map(len, pieces), initial=0), positions, strict=False))
+            yield from (tokens[i] for i in find_stop_starts("".join(pieces), words) if i in tokens)
+
+
+def _read_paragraphs(span: Span) -> list[list[Line]]:
+    """The lines of each paragraph, with every run of white space as one space."""
+    paragraphs: list[list[Line]] = []
+    line: Line = []
+    line_ends = 2
+    for token in span:
+        if (text := token.text).isspace():
+            line_ends += len(_LINE_END.findall(text)) + text.count("\u2029")
+            if line and not line[-1][1].endswith(" "):
+                line[-1] = line[-1][0], f"{line[-1][1]} "
             continue
-        if line_ends > 1 and seen_text:
-            starts.append(token.i)
-            stopped = False
-        elif stopped and not token.is_punct and text not in _STOPS:
-            starts.append(_with_opening_marks(doc, token.i))
-            stopped = False
-        stopped, seen_text, line_ends = stopped or text in _STOPS, True, 0
-    return starts
-
-
-def _with_opening_marks(doc: Doc, start: int) -> int:
-    """Step back over the marks that touch a sentence's first word, and over opening ones."""
-    first = start
-    while doc[first - 1].text not in _STOPS and not _follows_space(doc, first):
-        first -= 1
-    if _follows_space(doc, first):  # If not, nothing parts the sentences, as in Chinese.
-        start = first
-    while doc[start - 1].text in _OPENERS and (
-        # Where it ends a German quotation, it has a space after it and none before.
-        _follows_space(doc, start - 1) or not _follows_space(doc, start)
-    ):
-        start -= 1
-    return start
-
-
-def _follows_space(doc: Doc, i: int) -> bool:
-    return bool(doc[i - 1].whitespace_) or doc[i - 1].is_space
+        if line_ends > 1:
+            paragraphs.append([])
+        if line_ends:
+            paragraphs[-1].append(line := [])
+        line.append((token.i, text + token.whitespace_))
+        line_ends = 0
+    return paragraphs

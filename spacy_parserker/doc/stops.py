@@ -1,0 +1,180 @@
+"""Which full stops, question marks and the like end a sentence.
+
+sentencex knows each language's abbreviations. It never ends a sentence inside quotes or brackets,
+however long they run, so it is shown the text without them, and they are dealt with here.
+"""
+
+import re
+from collections.abc import Iterator
+from unicodedata import category
+
+import sentencex
+from spacy.pipeline import Sentencizer
+from spacy.util import get_lang_class
+
+_STOPS = "".join(Sentencizer.default_punct_chars) + "…"
+_STOP_RUN = re.compile(f"[{re.escape(_STOPS)}]+")
+_GREEK_STOP_RUN = re.compile(f"[{re.escape(_STOPS)};\u037e]+")
+_ENDS_IN_STOP = re.compile(rf"[{re.escape(_STOPS)}][\"'”’“»«)\]」』） ]{{0,4}}$")
+_WORD = re.compile(r"[^\W_]+")
+_NOTE = re.compile(r" ?\[ ?(?:\d[\d,–\- ]{0,12}|[a-z]|citation needed) ?\]")
+_MARKS = str.maketrans("", "", "\"'“”„‘’‚«»‹›`()[]{}「」『』（）")
+_PAIRS = {"(": ")", "[": "]", "（": "）", "“": "”", "«": "»", "„": "“", "「": "」", '"': '"'}
+_OPENING = re.compile(r"[(\[（“«„「]|(?<= )\"(?! )")
+_ENUMERATOR = re.compile(
+    r"(?:^\W{0,4}|: )(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}) ?$"
+)
+# Who spoke, after a quoted question, where no lower case shows that the sentence goes on.
+_SPEAKER = re.compile(
+    r"(?:[A-Z][\w.'’-]* ){1,3}(?:\w+ly )?(?:said|says?|repl(?:y|ie[sd])|cried|wrote|thought|told"
+    r"|snapped|(?:ask|answer|shout|yell|scream|call|exclaim|whisper|mutter|demand|wonder|add"
+    r"|repeat|respond|[ie]nquire?)(?:s|ed)?)\b|[とっ]|[^“「。，]{1,8}[說说问問道喊]。"
+)
+# The languages that write "3rd" as "3.".
+_ORDINALS = re.compile("bs|cs|da|de|dsb|et|eu|fi|fo|hr|hsb|hu|is|lb|lv|nb|nn|pl|sk|sl|sr|tr")
+_CONTEXT = 40  # How many characters sentencex is shown on either side of a stop.
+_ASIDE = 200  # The most characters in a quotation or an aside that stays inside its sentence.
+
+
+class Words:
+    """What spaCy knows of a language's words: the commonest, and some abbreviations."""
+
+    def __init__(self, lang: str) -> None:
+        defaults = get_lang_class(lang or "xx").Defaults
+        self.lang, self._common = lang or "xx", defaults.stop_words
+        self._abbreviations = defaults.tokenizer_exceptions or {}
+
+    def is_common(self, word: str) -> bool:
+        return word.lower() in self._common
+
+    def is_title(self, word: str) -> bool:
+        """Whether a word, with a full stop, is one like "Ms." or "Gen."."""
+        return (
+            word.istitle()
+            and word.isalpha()
+            and len(word) > 1
+            and f"{word}." in self._abbreviations
+        )
+
+    def opens_sentence(self, word: str) -> bool:
+        """Whether a word, such as "The", can have no other reason for its capital."""
+        return word.istitle() and (len(word) > 1 or word == "A") and self.is_common(word)
+
+
+def first_word(text: str) -> str:
+    return found[0] if (found := _WORD.search(text)) else ""
+
+
+def ends_in_stop(text: str) -> bool:
+    return bool(_ENDS_IN_STOP.search(text[-5:]))
+
+
+def find_stop_starts(text: str, words: Words) -> Iterator[int]:
+    """The offsets of the sentences after the first, in text with single spaces and no line ends."""
+    stops = _GREEK_STOP_RUN if words.lang == "el" else _STOP_RUN
+    began = position = quotes = 0
+    while stop := stops.search(text, position):
+        quotes += text.count('"', position, stop.end())
+        position, quotes = _pass_closing_marks(text, stop.end(), quotes)
+        if not (word := _WORD.search(text, position)):
+            return
+        if _ends_sentence(text, began, stop, position, word, words):
+            began = position
+            yield position
+        quotes += text.count('"', position, word.start())
+        position = word.start()
+
+
+def _pass_closing_marks(text: str, i: int, quotes: int) -> tuple[int, int]:
+    """Where the marks after a stop end, and the count of straight quotes up to there."""
+    is_attached = True
+    while i < len(text):
+        mark, kind = text[i], category(text[i])
+        is_free = not _WORD.search(text[i : i + 8].partition(" ")[0])  # It touches no later word.
+        if note := _NOTE.match(text, i) if is_attached else None:
+            i = note.end()
+            continue
+        if mark == " ":
+            is_attached = False
+        elif mark == '"':
+            if not (is_attached and is_free) and not (quotes % 2 and (is_attached or is_free)):
+                break
+            quotes += 1 if quotes % 2 else 0
+        elif is_attached or is_free:
+            closes = mark in _STOPS or kind in ("Pe", "Pf", "Mn", "Cf") or mark in ",;:，、"
+            trails = is_attached or kind in ("So", "Sk") and mark != "`" or mark == "'"
+            if not (closes or (is_free and trails and kind != "Ps")):
+                break
+        else:
+            break
+        i += 1
+    return i, quotes
+
+
+def _ends_sentence(
+    text: str, began: int, stop: re.Match[str], start: int, word: re.Match[str], words: Words
+) -> bool:
+    """Whether the sentence from ``began`` ends at a stop, if the next would be from ``start``."""
+    before = text[max(began, stop.start() - _ASIDE) : stop.start()]
+    marks, between = text[stop.end() : start].strip(), text[stop.end() : word.start()]
+    if not _WORD.search(before) or marks.endswith(tuple(",;:，、°")):
+        return False
+    if _is_inside_aside(text, before, stop):
+        return False
+    if word[0].islower() and (between.strip() or re.search(r"\w.*[¿¡]", before[-60:])):
+        return False
+    if marks and stop[0] != "." and _SPEAKER.match(text, start, start + 60):
+        return False
+    if stop[0] == ".":
+        if _ENUMERATOR.search(before) or not (between or word[0][1:].islower()):
+            return False
+        if not marks and (verdict := _judge_full_stop(before, word[0], words)) is not None:
+            return verdict
+    is_certain = not stop[0].isascii() and stop[0] != "…"
+    return is_certain or _ask_library(text, stop, word, words.lang)
+
+
+def _judge_full_stop(before: str, word: str, words: Words) -> bool | None:
+    """Whether a full stop ends a sentence, in the cases that sentencex misses. Otherwise None."""
+    last = before.rpartition(" ")[2].lstrip("\"'([“‘«„")
+    is_ordinal = _ORDINALS.fullmatch(words.lang) and re.fullmatch(r"\d{1,3}(\.\d\d?)?", last)
+    if is_ordinal or _is_initial(last):
+        return words.opens_sentence(word)
+    if not last.isalpha():
+        return False if word.islower() and "." in last else None
+    if words.is_title(last) and not words.opens_sentence(word):
+        return False
+    if words.is_common(last):  # sentencex takes "me." for Maine.
+        return True if words.lang == "en" and last.islower() and word.istitle() else None
+    if len(last) < 4 and (
+        word[0].isdigit() and last.istitle() or word.islower() and not before.islower()
+    ):
+        return False  # As in "Ch. 4" and "It has 5 qts. of milk".
+    return True if len(last) > 6 and word[0].isdigit() else None
+
+
+def _is_initial(word: str) -> bool:
+    """Whether a word is one capital, or one or two letters of Devanagari, with their vowels."""
+    is_capital = len(word) == 1 and word.isupper() and word != "I"
+    return is_capital or bool(re.fullmatch("(?:[\u0904-\u0939][\u093c-\u094d]*){1,2}", word))
+
+
+def _is_inside_aside(text: str, before: str, stop: re.Match[str]) -> bool:
+    """Whether a stop lies in brackets or quotes that open, and close, in mid-sentence."""
+    for opening in _OPENING.finditer(before):
+        closer = _PAIRS[opening[0]]
+        if closer in before[opening.end() :] or not _WORD.search(before, 0, opening.start()):
+            continue
+        end = text.find(closer, stop.end(), stop.end() + _ASIDE)
+        after = text[end + 1 : end + 3] if end >= 0 else ""
+        if re.match(" ?[.,;:。，]", after) or (after.startswith(" ") and after.islower()):
+            return True
+    return False
+
+
+def _ask_library(text: str, stop: re.Match[str], word: re.Match[str], lang: str) -> bool:
+    left = text[max(0, stop.start() - _CONTEXT) : stop.end()].translate(_MARKS)
+    gap = " " * (" " in text[stop.end() : word.start()])
+    right = text[word.start() : word.start() + _CONTEXT].translate(_MARKS)
+    found = sentencex.get_sentence_boundaries(lang, left + gap + right)
+    return any(len(left) <= each["start_index"] <= len(left + gap) for each in found)
