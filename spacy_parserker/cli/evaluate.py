@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from .options import Encoding, Gpu, Lang, Output, Overwrite, Precision, check_ou
 
 
 def evaluate(
-    treebank: Annotated[list[Path], Argument(help="Files or folders of bracketed trees.")],
+    treebank: Annotated[list[Path], Argument(help="Files or folders of trees.")],
     models: Annotated[
         list[str] | None,
         Option("--model", "-m", help="A shipped model, a folder or a pipeline. May be repeated."),
@@ -35,11 +36,20 @@ def evaluate(
     overwrite: Overwrite = False,
     max_depth: Annotated[int, Option(help="Refuse trees nested deeper than this.")] = MAX_DEPTH,
     encoding: Encoding = "utf-8",
+    input_format: Annotated[
+        str | None, Option(help="trees or conllu. By default, each file's ending or start tells.")
+    ] = None,
+    skip_bad_trees: Annotated[
+        bool, Option("--skip-bad-trees", help="Warn of a tree that cannot be read, and go on.")
+    ] = False,
+    word_lemma: Annotated[
+        bool, Option("--word-lemma", help="The treebank's leaves are written word-lemma.")
+    ] = False,
     precision: Precision = None,
     gpu: Gpu = None,
 ) -> None:
     """Score and compare parsers on a treebank. --output takes the scores as JSON."""
-    from ..evaluation.predictions import align
+    from ..evaluation.predictions import align, drop_unpaired
     from ..evaluation.report import compare, reference_scores
     from ..evaluation.tables import tables
 
@@ -51,12 +61,20 @@ def evaluate(
         check_setting("--plot", plot.name, plot != output, "another file than --output")
     if codes and predicted and not models:
         raise ParserkerError("--codes measures a model's codes. Name one with --model.")
-    gold = read_treebank(treebank, encoding=encoding, max_depth=max_depth)
+    read = partial(
+        read_treebank,
+        encoding=encoding,
+        max_depth=max_depth,
+        skip_bad=skip_bad_trees,
+        keep_failed=True,
+    )
+    with_gaps = read(treebank, kind=input_format, word_lemma=word_lemma)
+    gold = [tree for tree in with_gaps if tree.tokens]
     models, predicted = models or ([] if predicted else ["auto"]), predicted or []
     names = [*models, *map(str, predicted)] if len(models) + len(predicted) > 1 else ["model"]
     if len({*names, *reference_scores(gold)}) < len(names) + 2:
         raise ParserkerError("Two parsers have the same name. Give each once.")
-    files = (read_treebank([path], encoding=encoding, max_depth=max_depth) for path in predicted)
+    files = (drop_unpaired(with_gaps, read([path])) for path in predicted)
     from_files, from_models = [align(gold, trees) for trees in files], []
     for model in models:
         from ..corpus.pipelines import load_pipeline, parse_trees

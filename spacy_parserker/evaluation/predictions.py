@@ -33,11 +33,18 @@ class Prediction(NamedTuple):
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
-    """Trees from a file. Each has all its gold tree's tokens, or at least those that are scored."""
+    """Trees from a file. Each has all its gold tree's tokens, or at least those that are scored.
+
+    One with no tokens at all is a parser's failure, and counts as a tree with no brackets.
+    """
     categories = {phrase.label for tree in gold for phrase in tree.phrases} - {"X", ""}
     labels = [phrase.label in categories for tree in predicted for phrase in tree.phrases]
     is_labelled, aligned = 2 * sum(labels) > len(labels), []
     for expected, found, words in zip(gold, predicted, scored_words(gold), strict=False):
+        if not found.tokens:
+            blank = Tree(expected.tokens, ("",) * len(expected.tokens), (), failed=True)
+            aligned.append(Prediction(blank, {}, is_labelled))
+            continue
         positions = _kept(expected, found, words)
         tokens = (plain(expected.tokens[i]) for i in positions)
         for wanted, token in zip_longest(tokens, map(plain, found.tokens), fillvalue=""):
@@ -53,6 +60,17 @@ def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
             f"There are {len(gold)} gold trees and {len(predicted)} predicted. Give one for each."
         )
     return aligned
+
+
+def drop_unpaired(gold: Sequence[Tree], predicted: Sequence[Tree]) -> Sequence[Tree]:
+    """The predicted trees, less those that stand for a skipped gold tree or for a blank line.
+
+    ``gold`` has a tree with no tokens in the place of each that was skipped.
+    """
+    if len(gold) == len(predicted):
+        return [found for expected, found in zip(gold, predicted, strict=True) if expected.tokens]
+    parsed = [tree for tree in predicted if tree.tokens]
+    return parsed if len(parsed) == sum(bool(tree.tokens) for tree in gold) else predicted
 
 
 def _kept(gold: Tree, found: Tree, scored: list[bool]) -> list[int]:

@@ -38,6 +38,7 @@ def compare(
     first = next(iter(scores.values()))
     report = {name: _summary(each, first) for name, each in scores.items()}
     for name, predictions in parsers.items():
+        report[name]["failed"] = sum(prediction.tree.failed for prediction in predictions)
         if any(prediction.is_labelled for prediction in predictions):
             report[name]["labelled"] = _labelled(gold, predictions)
         if codes and (found := code_agreement(gold, [each.codes for each in predictions])):

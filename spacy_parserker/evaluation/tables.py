@@ -19,6 +19,11 @@ def tables(report: Report) -> str:
         f"{first['sentences']} sentences, of which {first['two_word_sentences']} have two words "
         "and always score 100. Under each label is its recall.",
     ]
+    parts += [
+        f"{name} failed on {x['failed']} of the sentences. Each is scored as having no brackets."
+        for name, x in report.items()
+        if x.get("failed")
+    ]
     rows = {
         name: [
             " to ".join(map(_cell, x["interval"])),

@@ -24,7 +24,7 @@ def read_treebank(paths: Iterable[Path], **options: Any) -> list[Tree]:
     listed = list_files(paths, options.get("encoding", "utf-8"))
     files = (file for file in listed if file in paths or not is_note(file))
     trees = [tree for file in files for tree in read_file(file, **options)]
-    if not trees:
+    if not any(tree.tokens for tree in trees):
         names = ", ".join(map(str, paths))
         raise ParserkerError(f"There are no trees in {names}. Give files of bracketed trees.")
     return trees

@@ -57,7 +57,7 @@ def read_trees(
 ) -> Iterator[Tree]:
     """Each tree in the text, less its traces, its annotations and a root that only wraps it.
 
-    skip_bad: warn of a tree that cannot be read, and go on.
+    skip_bad: warn of a tree that cannot be read, and give a failed tree in its place.
     word_lemma: each leaf is a word, a hyphen and a lemma, as in hét-heita.
     """
     check_setting("max_depth", max_depth, max_depth >= 1, "1 or more")
@@ -68,6 +68,7 @@ def read_trees(
         origin = f"{source}, line {line}"
         if problem:
             report_bad_tree(f"{origin}: {problem}", skip_bad)
+            yield Tree((), (), (), origin, failed=True)
         else:
             yield TreeBuilder(dialect, word_lemma).build(root, origin)
 

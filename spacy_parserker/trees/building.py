@@ -1,10 +1,12 @@
 """From nested brackets to a Tree."""
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
 from .categories import WRAPPERS, clean_tag, split_label
-from .dialects import FAILURE, Dialect, Leaves, is_innermost
+from .dialects import FAILURE, Dialect, Leaves, holds_phrase, is_innermost
 from .scanning import Bracket
 from .spelling import unescape
 from .tree import Phrase, Tree
@@ -23,12 +25,16 @@ class TreeBuilder:
 
     def build(self, root: Bracket, origin: str) -> Tree:
         spans: list[Bracket] = []  # Each phrase's start, end and label.
-        path = [([""], iter([root]), [0, 0])]
+        path: list[tuple[Bracket, Iterator[Any], Bracket]] = [([], iter([root]), [0, 0])]
         while path:
             parent, items, span = path[-1]
             for item in items:
                 if isinstance(item, str):
                     self._add_word(item, parent[0], "")
+                elif self._dialect.leaves is Leaves.UNLABELLED:
+                    spans.append([len(self._tokens), 0, ""])
+                    path.append((item, filter(None, item), spans[-1]))
+                    break
                 elif self._dialect.is_annotation(item, parent):
                     self._left_out = True
                 elif not self._add_leaf(item, parent):
@@ -48,7 +54,7 @@ class TreeBuilder:
         if not items:
             if label and not any(map(str.isalnum, label)):  # Bare punctuation is its own tag.
                 self._add_word(label, parent[0] if len(parent) == 2 else "", label)
-            elif leaves is Leaves.BRACKETED and label not in ("", FAILURE) and parent[0]:
+            elif leaves is Leaves.BRACKETED and label not in ("", FAILURE) and parent:
                 self._add_word(label, parent[0], "")
             return True
         if leaves is Leaves.BRACKETED and len(items) == 1 and isinstance(items[0], list):
@@ -59,11 +65,15 @@ class TreeBuilder:
             words = list(takewhile(lambda item: isinstance(item, str), items))
         elif leaves is Leaves.UNTAGGED or not is_innermost(bracket):
             return False
-        elif leaves is Leaves.LEMMAS and len(items) > 1:
+        elif len(items) == 1:
+            words = items
+        elif leaves is Leaves.LEMMAS:
             self._add_word(" ".join(items[: len(items) // 2]), None, clean_tag(label))
             return True
+        elif leaves is Leaves.SINGLE or holds_phrase(bracket, parent):
+            return False
         else:  # A few of Floresta's leaves have features left in, as in (H+prop' M S} Lisboa).
-            words = items[-1:] if len(items) > 1 and items[-2].endswith("}") else items
+            words = items[-1:] if items[-2].endswith("}") else items
         self._add_word(" ".join(words), label, clean_tag(label))
         return True
 

@@ -11,7 +11,7 @@ from .scanning import Bracket
 FAILURE = "SENTENCE_SKIPPED_OR_UNPARSABLE"
 _NOT_TEXT = ("-NONE-", "-DFL-")  # Empty elements, and Switchboard's marks of disfluency.
 _TRACE = re.compile(r"\*([^*]+\*)?([-=]\d+)*")
-_HISTORICAL = re.compile(r"\((ID\s|IP-(MAT|SUB))")
+_HISTORICAL = re.compile(r"\((ID\s[^()\d]*\d|IP-(MAT|SUB))")
 _LEAF_NOTE = re.compile(r"\((lemma|exp_[a-z]+)\s")
 # In a corpus with no -NONE-, a 0 or an asterisk is still a word under these tags.
 _LITERAL_TAG = re.compile(r"NUM.*|CD|SYM|PU.*|FW|LS|\W+")
@@ -23,6 +23,8 @@ class Leaves(Enum):
     NOTES = auto()  # (no brauð (lemma brauð))
     BRACKETED = auto()  # (NN (tepung terigu))
     UNTAGGED = auto()  # (NP the flour)
+    UNLABELLED = auto()  # ( ( the flour ) came )
+    SINGLE = auto()  # (NN flour), but two words in one bracket are two tokens
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Dialect:
 
     def is_empty(self, label: str, word: str) -> bool:
         """Whether a word that stands right under this label is a trace, or the like."""
+        if self.leaves is Leaves.UNLABELLED:
+            return False
         if word == "0":
             category = split_label(label)[0]
             if self.historical:
@@ -43,7 +47,7 @@ class Dialect:
             return False
         if self.historical:
             return word != "*" or not _LITERAL_TAG.fullmatch(label)
-        if self.leaves is Leaves.TAGGED:
+        if self.leaves in (Leaves.TAGGED, Leaves.SINGLE):
             return names_phrase(label)
         return word != "*" or self.leaves is Leaves.UNTAGGED or names_phrase(label)
 
@@ -51,7 +55,7 @@ class Dialect:
         """Whether a bracket holds a remark on the text, and none of the text."""
         label = bracket[0]
         if label == "ID":
-            return parent[0] in WRAPPERS and len(parent) > 2 or self.historical
+            return len(parent) > 2 and parent[0] in WRAPPERS or self.historical
         if label == "META":  # In other treebanks it is a phrase, such as a stage direction.
             fields = (item[0] for item in bracket[1:] if isinstance(item, list))
             return any(field.startswith(("ID", "URL", "COMMENT")) for field in fields)
@@ -61,32 +65,54 @@ class Dialect:
 def find_dialect(text: str, sample: Sequence[Bracket]) -> Dialect:
     """The dialect of a text, some of whose trees are ``sample``."""
     historical = "-NONE-" not in text and bool(_HISTORICAL.search(text))
-    return Dialect(Leaves.NOTES if _LEAF_NOTE.search(text) else _find_leaves(sample), historical)
+    if _LEAF_NOTE.search(text):
+        return Dialect(Leaves.NOTES, historical)
+    if not re.search(r"\(\S", text) and _lacks_labels(sample):
+        return Dialect(Leaves.UNLABELLED, False)
+    return Dialect(_find_leaves(sample), historical)
 
 
 def is_innermost(bracket: Bracket) -> bool:
     return list not in map(type, bracket)
 
 
+def holds_phrase(innermost: Bracket, parent: Bracket) -> bool:
+    """Whether a bracket's words, if it has several, are a phrase and not one token."""
+    label = innermost[0]
+    return not parent or names_phrase(label) or label in ("X", "NT") or label in WRAPPERS
+
+
+def _lacks_labels(sample: Sequence[Bracket]) -> bool:
+    """Whether what follows each opening bracket is a word, as grammar induction writes trees."""
+    brackets = [bracket for bracket, _ in _walk(sample)]
+    labels = [bracket[0] for bracket in brackets if bracket[0]]
+    branches = any(not bracket[0] and len(bracket) > 2 for bracket in brackets)
+    return branches and 2 * sum(map(str.isupper, labels)) < len(labels)
+
+
 def _find_leaves(sample: Sequence[Bracket]) -> Leaves:
-    leaves, alone, loose, phrases = [], 0, 0, set()
-    for bracket, parent in _walk(sample):
-        if not is_innermost(bracket):
-            phrases.add(split_label(bracket[0])[0])
-            loose += sum(isinstance(item, str) for item in bracket[1:])
-        elif _holds_word(bracket, parent):
-            leaves.append(bracket)
-            alone += len(parent) == 2
-    sizes = [len(leaf) - 1 for leaf in leaves]
-    if alone >= 0.8 * len(leaves) and sizes.count(0) > 0.3 * len(leaves):
+    walked = list(_walk(sample))
+    inner = [bracket for bracket, _ in walked if not is_innermost(bracket)]
+    leaves = [(x, parent) for x, parent in walked if is_innermost(x) and _holds_word(x, parent)]
+    sizes = [len(leaf) - 1 for leaf, _ in leaves]
+    only_children = sum(len(parent) == 2 for _, parent in leaves)
+    if only_children >= 0.8 * len(leaves) and sizes.count(0) > 0.3 * len(leaves):
         return Leaves.BRACKETED
-    in_phrases = (x for x in leaves if names_phrase(x[0]) or split_label(x[0])[0] in phrases)
-    untagged = loose + sum(len(leaf) - 1 for leaf in in_phrases)
-    words = loose + sum(sizes)
+    pairs = [leaf for leaf, _ in leaves if len(leaf) == 3]
+    loose = sum(isinstance(item, str) for bracket in inner for item in bracket[1:])
+    # A lemma mostly begins as its word does.
+    alike = sum(word[0].lower() == lemma[0].lower() for _, word, lemma in pairs)
+    if len(pairs) > 0.9 * (len(leaves) + loose) and alike > 0.3 * len(pairs):
+        return Leaves.TAGGED if all(holds_phrase(*x) for x in leaves) else Leaves.LEMMAS
+    phrases = {split_label(bracket[0])[0] for bracket in inner}
+    tagged = sum(
+        len(leaf) == 2 and not names_phrase(leaf[0]) and split_label(leaf[0])[0] not in phrases
+        for leaf, _ in leaves
+    )
     # Where every bracket has one word, as in (S (NP Dogs) (VP bark)), the labels are tags.
-    if 2 * untagged > words and 10 * (words - len(sizes) + sizes.count(0)) > words:
-        return Leaves.UNTAGGED
-    return Leaves.LEMMAS if sizes.count(2) > 0.9 * len(sizes) else Leaves.TAGGED
+    untagged = loose + sum(size for size in sizes if size > 1)
+    is_untagged = untagged > 0.2 * (loose + sum(sizes)) and 5 * tagged < len(leaves) + 2 * loose
+    return Leaves.UNTAGGED if is_untagged else Leaves.TAGGED
 
 
 def _holds_word(innermost: Bracket, parent: Bracket) -> bool:

@@ -1,14 +1,18 @@
+import json
 import random
+from pathlib import Path
 
 import pytest
 
-from spacy_parserker.errors import ParserkerError
+from spacy_parserker.cli.evaluate import evaluate
+from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.evaluation.codes import code_agreement
 from spacy_parserker.evaluation.predictions import align
 from spacy_parserker.evaluation.report import compare
 from spacy_parserker.evaluation.significance import bootstrap_interval, paired_p_value
 from spacy_parserker.trees.brackets import read_trees
 
+CASES = Path(__file__).parents[1] / "treebanks/cases"
 GOLD = "(TOP (S (NP (PRP We)) (VP (VBD gave) (PRT (RP up)) (, ,) (NP (NP (NN hope)))) (. .)))"
 
 
@@ -72,3 +76,31 @@ def test_code_agreement_by_hand():
     assert found["nearest"] == pytest.approx((1 + 0 + 0.5) / 3)
     assert found["top_ten_of_all_nodes"] == pytest.approx((1 / 3 + 0 + 1 / 3) / 3)
     assert found["chance"] == pytest.approx(5 / 9)
+
+
+def scores_of(capsys, gold, predicted, **options):
+    evaluate([gold], predicted=[predicted], as_json=True, **options)
+    return json.loads(capsys.readouterr().out)["model"]
+
+
+@pytest.mark.parametrize("name", ["05-failed-corenlp.mrg", "05-failed-parse.mrg"])
+def test_a_failed_parse_has_no_brackets_and_is_counted(capsys, name):
+    scores = scores_of(capsys, CASES / "05-gold.mrg", CASES / name)
+    assert (scores["sentences"], scores["failed"], scores["sentence_f1"]) == (3, 1, 2 / 3)
+    assert (scores["labelled"]["p"], scores["labelled"]["r"]) == (1, 2 / 3)
+    evaluate([CASES / "05-gold.mrg"], predicted=[CASES / name])
+    assert "model failed on 1 of the sentences" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["06-s1-root.mrg", "06-vroot.mrg"])
+def test_a_root_that_only_wraps_is_not_scored(capsys, name):
+    assert scores_of(capsys, CASES / "05-gold.mrg", CASES / name)["labelled"]["f"] == 1
+
+
+def test_skipping_a_bad_tree_keeps_the_pairs(capsys, tmp_path):
+    good, bad = CASES / "05-gold.mrg", tmp_path / "bad.mrg"
+    bad.write_text(good.read_text().replace("baker)", "baker"))
+    for gold, predicted, expected in (good, bad, (3, 1)), (bad, good, (2, 0)):
+        with pytest.warns(ParserkerWarning, match="bad.mrg, line 2"):
+            scores = scores_of(capsys, gold, predicted, skip_bad_trees=True)
+        assert (scores["sentences"], scores["failed"]) == expected

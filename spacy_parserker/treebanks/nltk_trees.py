@@ -1,0 +1,38 @@
+"""Trees in NLTK's classes, read by the same rules as bracketed text."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..errors import ParserkerError
+from ..trees.building import TreeBuilder
+from ..trees.dialects import Leaves, find_dialect
+from ..trees.scanning import Bracket
+from ..trees.tree import Tree
+
+
+def from_nltk(tree: Any, word_lemma: bool = False) -> Tree:
+    """A leaf is a word, or a pair of a word and its tag as in NLTK's chunk trees."""
+    root: Bracket = [str(tree.label())]
+    waiting, openings = [(tree, root)], []
+    while waiting:
+        node, bracket = waiting.pop()
+        openings.append(f"({bracket[0] or 'TOP'} ")
+        for child in node:
+            if hasattr(child, "label"):
+                bracket.append([str(child.label())])
+                waiting.append((child, bracket[-1]))
+            else:
+                bracket.append(_read_leaf(child))
+    dialect = find_dialect("".join(openings), [root])
+    if dialect.leaves is not Leaves.UNTAGGED:
+        dialect = replace(dialect, leaves=Leaves.SINGLE)
+    return TreeBuilder(dialect, word_lemma).build(root, "")
+
+
+def _read_leaf(leaf: object) -> str | Bracket:
+    match leaf:
+        case str() if leaf:
+            return leaf
+        case (str(word), str(tag)) if word:
+            return [tag, word]
+    raise ParserkerError(f"The leaf {leaf!r:.40} is no word. Give a word, or a (word, tag) pair.")
