@@ -1,4 +1,7 @@
-"""Parsed text in other forms. All but ``draw`` take one constituent, such as a sentence."""
+"""Parsed text in other forms. All but ``draw`` take one constituent, such as a sentence.
+
+With ``functions``, a category is spelt with its function tags, as in NP-SBJ.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -15,31 +18,31 @@ if TYPE_CHECKING:
     import nltk
 
 
-def draw(text: Doc | Span, *, prefix: str = "") -> Drawing:
+def draw(text: Doc | Span, *, functions: bool = False, prefix: str = "") -> Drawing:
     """Shows in a notebook, prints as text, and has ``.svg`` and ``.html``."""
-    return Drawing(getters.read_parse(part, prefix) for part in getters.parts(text, prefix))
+    return Drawing(_read_one_parse(x, prefix, functions) for x in getters.parts(text, prefix))
 
 
-def to_nltk(span: Span, *, prefix: str = "") -> "nltk.Tree":
+def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.Tree":
     """The tree of ``parse_string``, with the tokens as they were written."""
     from ..trees import patterns
 
-    return patterns.to_nltk(_read_one_parse(span, prefix).tree())
+    return patterns.to_nltk(_read_one_parse(span, prefix, functions).tree())
 
 
-def to_json(span: Span, *, prefix: str = "") -> dict[str, Any]:
-    """Nested plain values, with offsets in the Doc's text."""
-    return exports.to_json(_read_one_parse(span, prefix))
+def to_json(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, Any]:
+    """Nested plain values, with offsets in the Doc's text. Function tags get a key of their own."""
+    return exports.to_json(_read_one_parse(span, prefix), functions)
 
 
-def to_forest(span: Span, *, prefix: str = "") -> str:
+def to_forest(span: Span, *, functions: bool = False, prefix: str = "") -> str:
     """LaTeX, for the forest package."""
-    return exports.to_forest(_read_one_parse(span, prefix))
+    return exports.to_forest(_read_one_parse(span, prefix, functions))
 
 
-def to_binary(span: Span, *, prefix: str = "") -> dict[str, list[Any]]:
+def to_binary(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, list[Any]]:
     """A strictly binary tree over all the tokens, as ``tokens``, ``children`` and ``labels``."""
-    return exports.to_binary(_read_one_parse(span, prefix))
+    return exports.to_binary(_read_one_parse(span, prefix, functions))
 
 
 def distances(span: Span, *, prefix: str = "") -> list[float]:
@@ -50,7 +53,8 @@ def distances(span: Span, *, prefix: str = "") -> list[float]:
     return to_distances(spans) if spans else []
 
 
-def _read_one_parse(span: Span, prefix: str) -> Parse:
+def _read_one_parse(span: Span, prefix: str, functions: bool = False) -> Parse:
     if not isinstance(span, Span):
         raise ParserkerError("This takes one tree. Give it a Span, such as one from doc.sents.")
-    return getters.read_parse(span, prefix)
+    parse = getters.read_parse(span, prefix)
+    return parse.show_functions() if functions else parse

@@ -14,7 +14,7 @@ from spacy.tokens import Doc, Span, Token
 from ..errors import ParserkerError, ParserkerWarning
 from ..trees.brackets import write_tree
 from ..trees.parse import Leaf, Parse
-from ..trees.tree import Phrase, Tree
+from ..trees.tree import Phrase, Tree, join_functions
 from .records import parse_at, read_parses
 
 _UNPARSED = (
@@ -75,6 +75,11 @@ def labels(span: Span, prefix: str) -> tuple[str, ...]:
     if not parse.is_labelled:
         return _no_labels()
     return () if node is None else parse.categories(node)
+
+
+def functions(span: Span, prefix: str) -> tuple[str, ...]:
+    parse, node = _find_node(span, prefix)
+    return () if node is None else join_functions(parse.functions_of(node))
 
 
 def parse_string(span: Span, prefix: str) -> str:

@@ -16,7 +16,8 @@ from spacy.tokens import Doc
 from ..errors import ParserkerError
 from ..trees.parse import Parse
 
-FORMAT = 2  # It adds labels and tags. A record with neither is still written as format 1.
+# Format 2 adds labels and tags, and 3 function tags. A record has the lowest that holds it.
+FORMAT = 3
 NO_CODE = -1
 Key = tuple[str, str, int, int]
 
@@ -79,6 +80,9 @@ def _to_record(parse: Parse) -> dict[str, Any]:
     if parse.labels is not None:
         tags = [[offset - parse.start, tag] for offset, tag in parse.tags.items()]
         record |= {"format": 2, "labels": [[*chain] for chain in parse.labels], "tags": tags}
+    if parse.functions and any(map(any, parse.functions)):
+        functions = [[[*tags] for tags in chain] for chain in parse.functions]
+        record |= {"format": 3, "functions": functions}
     return record
 
 
@@ -92,6 +96,7 @@ def _from_record(record: dict[str, Any], text: str, start: int) -> Parse:
         codes=[None if code == NO_CODE else code for code in record["codes"]],
         probabilities=record["probabilities"],
         labels=None if record["labels"] is None else [*map(tuple, record["labels"])],
+        functions=[tuple(map(tuple, chain)) for chain in record.get("functions", ())] or None,
         tags={start + offset: tag for offset, tag in record.get("tags", ())},
     )
 

@@ -37,7 +37,7 @@ def find_phrases(
             for item in parse.items
             if item.node
             and (category is None or wanted.intersection(item.node.labels))
-            and min_words <= parse.count_words(item)
+            and min_words <= max(parse.count_words(item), 1)  # A treebank's may be punctuation.
             and (max_words is None or parse.count_words(item) <= max_words)
             and item.node.probability >= min_probability
         ]

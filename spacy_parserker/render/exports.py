@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ..trees.parse import Item, Parse
+from ..trees.tree import join_functions
 from .text import visible
 
 _LATEX = str.maketrans(
@@ -13,18 +14,20 @@ _LATEX = str.maketrans(
 )
 
 
-def to_json(parse: Parse) -> dict[str, Any]:
-    nodes: list[dict[str, Any]] = [_fields(parse, item) | {"children": []} for item in parse.items]
+def to_json(parse: Parse, functions: bool = False) -> dict[str, Any]:
+    nodes: list[dict[str, Any]] = [
+        _fields(parse, item, functions) | {"children": []} for item in parse.items
+    ]
     for node, parent in zip(nodes[1:], parse.parents[1:], strict=True):
         nodes[parent]["children"].append(node)
     return nodes[0] if nodes else {}
 
 
-def to_json_line(parse: Parse) -> str:
+def to_json_line(parse: Parse, functions: bool = False) -> str:
     """``json.dumps(to_json(parse))``, but at any depth."""
     parts = []
     for item, closed in parse.walk():
-        parts += [json.dumps(_fields(parse, item))[:-1], ', "children": [']
+        parts += [json.dumps(_fields(parse, item, functions))[:-1], ', "children": [']
         parts += ["]}" * closed, ", " if closed else ""]
     return "".join(parts[:-1]) or "{}"
 
@@ -32,12 +35,13 @@ def to_json_line(parse: Parse) -> str:
 def to_forest(parse: Parse) -> str:
     """For LaTeX's forest package, on one line."""
     tree = parse.tree()
-    opening, closing = [""] * len(tree.tokens), [2] * len(tree.tokens)
+    opening, closing = [""] * len(tree.tokens), [1 + bool(tag) for tag in tree.tags]
     for start, end, label in tree.phrases:
         opening[start] += _open(label)
         closing[end - 1] += 1
-    parts = zip(opening, tree.tags, tree.tokens, closing, strict=True)
-    body = " ".join(before + _open(tag) + _open(word) + "]" * n for before, tag, word, n in parts)
+    tags = (tag and _open(tag) for tag in tree.tags)
+    parts = zip(opening, tags, tree.tokens, closing, strict=True)
+    body = " ".join(before + tag + _open(word) + "]" * n for before, tag, word, n in parts)
     return rf"\begin{{forest}} {body or '[]'} \end{{forest}}"
 
 
@@ -69,13 +73,14 @@ def to_binary(parse: Parse) -> dict[str, list[Any]]:
     return {"tokens": [t.text for t in parse.tokens], "children": children, "labels": labels}
 
 
-def _fields(parse: Parse, item: Item) -> dict[str, Any]:
+def _fields(parse: Parse, item: Item, functions: bool) -> dict[str, Any]:
     (start, end), node = parse.bounds(item), item.node
     return {
         "start": start,
         "end": end,
         "label": node.label if node else "",
         "labels": [*node.labels] if node else [],
+        **({"functions": [*join_functions(node.functions if node else ())]} if functions else {}),
         "code": node and node.code,
         "probability": node and round(node.probability, 6),
         **({"text": item.token.text, "tag": item.token.tag} if item.token else {}),

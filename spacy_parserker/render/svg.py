@@ -80,14 +80,14 @@ class _Layout:
 
     def lines(self) -> Iterator[str]:
         for i, parent in enumerate(self.parse.parents[1:], 1):
-            end = self.y[i] + (0 if self.parse.items[i].node else BOX)
+            end = self.y[i] + (0 if caption(self.parse.items[i]) else BOX)
             path = f"M{self.x[parent]:.1f} {self.y[parent] + BOX}v7H{self.x[i]:.1f}V{end}"
             dashes = _dashes(self.parse.items[parent])
             yield f'<path d="{path}" fill="none" stroke="#888"{dashes}/>'
 
     def labels(self) -> Iterator[str]:
         for item, x, y, box in zip(self.parse.items, self.x, self.y, self.boxes, strict=True):
-            if node := item.node:
+            if (node := item.node) and caption(item):
                 code = "" if node.code is None else f"code {node.code:X}, "
                 yield (
                     f"<g><title>{code}probability {node.probability:.2f}</title>"

@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from .punctuation import is_word
 from .tree import Bounds, Phrase, Tree, find_parents
 
-_NODE_COLUMNS = ("starts", "ends", "codes", "probabilities", "labels")
+_NODE_COLUMNS = ("starts", "ends", "codes", "probabilities", "labels", "functions")
+Functions = tuple[tuple[str, ...], ...]  # The function tags of each category in a unary chain.
 
 
 class Leaf(NamedTuple):
@@ -30,6 +31,7 @@ class Node(NamedTuple):
     labels: tuple[str, ...]
     code: int | None
     probability: float
+    functions: Functions = ()
 
 
 class Item(NamedTuple):
@@ -49,6 +51,12 @@ class Item(NamedTuple):
         chain = self.node.labels if self.node else ()
         return chain if chain or self.token else ((self.node and self.node.label) or "X",)
 
+    @property
+    def phrases(self) -> list[Phrase]:
+        """The chain as phrases, each with its function tags."""
+        pairs = zip_longest(self.chain, self.node.functions if self.node else (), fillvalue=())
+        return [Phrase(self.first, self.last, *pair) for pair in pairs]  # type: ignore[arg-type]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Parse:
@@ -57,7 +65,10 @@ class Parse:
     Offsets count the characters of the document, in which ``text`` begins at ``start``.
 
     labels: each node's categories, outermost first. None if the model has no categories.
-    tags: a labelled model's parts of speech, by where each token starts.
+    functions: for each node, the function tags of each of its categories, or () if none has
+        any. None if no node has any.
+    tags: a labelled model's parts of speech, by where each token starts. A treebank's word
+        that has none has "".
     tokens: the sentence's tokens. A Doc has its own, so they are added only to show a tree.
     """
 
@@ -69,6 +80,7 @@ class Parse:
     codes: list[int | None] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
     labels: list[tuple[str, ...]] | None = None
+    functions: list[Functions] | None = None
     tags: dict[int, str] = field(default_factory=dict)
     tokens: list[Leaf] = field(default_factory=list)
 
@@ -82,6 +94,9 @@ class Parse:
 
     def categories(self, node: int) -> tuple[str, ...]:
         return self.labels[node] if self.labels else ()
+
+    def functions_of(self, node: int) -> Functions:
+        return self.functions[node] if self.functions else ()
 
     def label(self, node: int) -> str:
         """A node's outermost category, or for a model that has none its code in hexadecimal."""
@@ -141,11 +156,29 @@ class Parse:
             tokens=[token._replace(start=token.start + by) for token in self.tokens],
         )
 
+    def show_functions(self) -> "Parse":
+        """A copy whose categories are spelt with their function tags, as in NP-SBJ."""
+        if not self.labels or not self.functions:
+            return self
+        labels = [
+            tuple("-".join((x, *tags)) for x, tags in zip(chain, functions, strict=False)) or chain
+            for chain, functions in zip(self.labels, self.functions, strict=True)
+        ]
+        return replace(self, labels=labels, functions=None)
+
     @cached_property
     def nodes(self) -> list[Node]:
         rows = zip(self.starts, self.ends, self.codes, self.probabilities, strict=True)
         return [
-            Node(start, end, self.label(i), self.categories(i), code, probability)
+            Node(
+                start,
+                end,
+                self.label(i),
+                self.categories(i),
+                code,
+                probability,
+                self.functions_of(i),
+            )
             for i, (start, end, code, probability) in enumerate(rows)
         ]
 
@@ -184,7 +217,12 @@ class Parse:
     def words_before(self) -> list[int]:
         """For each position among the tokens, the position among the words."""
         # The only word of "Yes." has no node of its own: the root stands for it.
-        words = (bool(x.node) or is_word(x.token.text) for x in self.items if x.token)
+        # A treebank's phrase, which has no code, may be one punctuation mark.
+        words = (
+            is_word(x.token.text) or bool(x.node and (x.node.code is not None or not x.node.labels))
+            for x in self.items
+            if x.token
+        )
         return [0, *accumulate(map(int, words))]
 
     def count_words(self, item: Item) -> int:
@@ -208,6 +246,6 @@ class Parse:
             yield item, depths[i] - depths[i + 1] + 1
 
     def tree(self) -> Tree:
-        phrases = (Phrase(x.first, x.last, label) for x in self.items for label in x.chain)
+        phrases = (phrase for item in self.items for phrase in item.phrases)
         words, tags = (tuple(t.text for t in self.tokens), tuple(t.tag for t in self.tokens))
         return Tree(words, tags, tuple(phrases))

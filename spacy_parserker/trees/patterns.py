@@ -32,7 +32,8 @@ _TREGEX = {
 
 
 def to_nltk(tree: Tree) -> NltkTree:
-    return _link(tree, NltkTree)[0][0] if tree.tokens else NltkTree("X", [])
+    is_bare = not tree.phrases and not any(tree.tags)  # No word, or one that has no tag.
+    return NltkTree("X", [*tree.tokens]) if is_bare else _link(tree, NltkTree)[0][0]
 
 
 class Pattern:
@@ -72,7 +73,7 @@ class Pattern:
 def _link(tree: Tree, kind: type) -> list[tuple[Any, Phrase]]:
     """For tgrep a word is a node too, so that it knows its parent."""
     tags, words = (
-        [Phrase(i, i + 1, x) for i, x in enumerate(xs)] for xs in (tree.tags, tree.tokens)
+        [Phrase(i, i + 1, x) for i, x in enumerate(xs) if x] for xs in (tree.tags, tree.tokens)
     )
     phrases = sorted([*tree.phrases, *tags, *words], key=lambda x: (x.start, -x.end))
     parents = find_parents([x.start for x in phrases], [x.end for x in phrases])

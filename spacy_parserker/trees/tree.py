@@ -1,6 +1,6 @@
 """The tree type. It is flat, so nothing here recurses on a tree's depth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -41,6 +41,11 @@ class Tree:
     phrases: tuple[Phrase, ...]
     origin: str = field(default="", compare=False)  # Its file and line, if it was read from one.
     failed: bool = field(default=False, compare=False)
+
+
+def join_functions(functions: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    """The function tags of a unary chain's categories, outermost first and each once."""
+    return tuple(dict.fromkeys(tag for tags in functions for tag in tags))
 
 
 def in_characters(tree: Tree) -> Tree:

@@ -1,0 +1,125 @@
+"""Trees that users already have, as Docs. No model is loaded."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import ParserkerError
+from ..treebanks import penn
+from ..treebanks.nltk_trees import from_nltk
+from ..treebanks.reading import read_string
+from ..trees.brackets import MAX_DEPTH
+from ..trees.parse import Parse
+from ..trees.punctuation import find_words
+from ..trees.tree import Bounds, Phrase, Tree
+from . import extensions
+from .records import write_parses
+
+if TYPE_CHECKING:
+    import nltk
+
+# The readers' messages name the command line's flags.
+_KEYWORDS = {
+    "add --skip-bad-trees": "give read_treebank skip_bad_trees=True",
+    "--max-depth": "max_depth",
+    "--input-format": "input_format",
+}
+
+
+def read_treebank(
+    path: str | PathLike[str],
+    vocab: Vocab,
+    *,
+    encoding: str = "utf-8",
+    input_format: str | None = None,
+    skip_bad_trees: bool = False,
+    word_lemma: bool = False,
+    max_depth: int = MAX_DEPTH,
+    prefix: str = "",
+) -> list[Doc]:
+    """A Doc of one sentence for each tree in a file or a folder."""
+    _prepare(vocab, prefix)
+    try:
+        trees = penn.read_treebank(
+            [Path(path)],
+            kind=input_format,
+            encoding=encoding,
+            option="encoding=",
+            max_depth=max_depth,
+            skip_bad=skip_bad_trees,
+            word_lemma=word_lemma,
+        )
+    except ParserkerError as error:
+        raise _in_keywords(error) from None
+    return [_to_doc(tree, vocab, prefix) for tree in trees]
+
+
+def from_tree(
+    tree: "str | nltk.Tree",
+    vocab: Vocab,
+    *,
+    word_lemma: bool = False,
+    max_depth: int = MAX_DEPTH,
+    prefix: str = "",
+) -> Doc:
+    """A Doc of one sentence, from a bracketed string or an ``nltk.Tree``."""
+    _prepare(vocab, prefix)
+    if isinstance(tree, str):
+        try:
+            found = list(read_string(tree, "The tree", max_depth=max_depth, word_lemma=word_lemma))
+        except ParserkerError as error:
+            raise _in_keywords(error) from None
+    elif isinstance(tree, list) and hasattr(tree, "label"):
+        found = [from_nltk(tree, word_lemma)]
+    else:
+        raise ParserkerError(f"This takes a string or an nltk.Tree, not a {type(tree).__name__}.")
+    found = [each for each in found if each.tokens]
+    if len(found) != 1:
+        raise ParserkerError(
+            f"This takes one tree that has a word, not {len(found)}. For a file, use read_treebank."
+        )
+    return _to_doc(found[0], vocab, prefix)
+
+
+def _prepare(vocab: Vocab, prefix: str) -> None:
+    if not isinstance(vocab, Vocab):
+        raise ParserkerError(f"vocab is a {type(vocab).__name__}. Give a Vocab, as in nlp.vocab.")
+    extensions.register(prefix)
+
+
+def _in_keywords(error: ParserkerError) -> ParserkerError:
+    message = str(error)
+    for flag, keyword in _KEYWORDS.items():
+        message = message.replace(flag, keyword)
+    return ParserkerError(message)
+
+
+def _to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
+    """The tokens are parted by spaces."""
+    n = len(tree.tokens)
+    spaces, firsts = [i < n - 1 for i in range(n)], [i == 0 for i in range(n)]
+    doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)
+    write_parses(doc, prefix, [_to_parse(tree, [token.idx for token in doc])])
+    return doc
+
+
+def _to_parse(tree: Tree, offsets: list[int]) -> Parse:
+    """A node for the sentence, for each word, and for each other span that is a phrase."""
+    words = find_words(tree.tokens, [True] * len(offsets))
+    chains: dict[Bounds, list[Phrase]] = {(0, len(offsets)): [], **{(i, i + 1): [] for i in words}}
+    for phrase in tree.phrases:
+        chains.setdefault(phrase[:2], []).append(phrase)
+    nodes = sorted(chains, key=lambda bounds: (bounds[0], -bounds[1]))
+    return Parse(
+        text=" ".join(tree.tokens),
+        starts=[offsets[start] for start, _ in nodes],
+        ends=[offsets[end - 1] + len(tree.tokens[end - 1]) for _, end in nodes],
+        codes=[None] * len(nodes),
+        probabilities=[1.0] * len(nodes),
+        labels=[tuple(phrase.label for phrase in chains[node]) for node in nodes],
+        functions=[tuple(phrase.functions for phrase in chains[node]) for node in nodes],
+        tags=dict(zip(offsets, tree.tags, strict=True)),
+    )
