@@ -18,6 +18,9 @@ vars:
   seed: 0
   set: ""
   gpu: -1
+  # train-labelled has a config of its own, and can start from a model such as xx_labelled.
+  labelled_config: "project/configs/labelled.cfg"
+  source: ""
   # With no teachers' config: teachers.cfg for English, and teachers-any.cfg otherwise.
   teachers: ""
   # What CCM reads in place of classes of its own: "gold", or a pipeline with a tagger.
@@ -125,6 +128,7 @@ commands:
     script:
       - >-
         python -m project.scripts.train_labelled --output "${vars.labelled}"
+        --config "${vars.labelled_config}" --source "${vars.source}"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
         --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
         --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
@@ -180,7 +184,7 @@ commands:
       - python -m project.scripts.convert training/gold.spacy --treebank "${vars.treebank}"
 
   - name: export
-    help: "Write the hash layer to a folder for the pretrained setting"
+    help: "Write the hash layer, and any delta of the encoder, to a folder for the pretrained setting"
     script:
       - python -m project.scripts.export "${vars.output}" "${vars.export}"
 

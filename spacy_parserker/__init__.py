@@ -30,9 +30,9 @@ def register_extensions(prefix: str = "") -> None:
 
 def transformer_config(name: str) -> dict[str, Any]:
     """The config of a ``transformer`` component that the model ``name`` can share."""
-    from .model import weights
+    from .components.transformer import make_transformer_config
 
-    return weights.transformer_config(name)
+    return make_transformer_config(name)
 
 
 def __getattr__(name: str) -> Any:

@@ -52,18 +52,24 @@ def make_encoder(folder, kind="roberta", seed=0, **sizes):
     return str(folder)
 
 
+def load_encoder(name, layers=2):
+    from spacy_parserker.encoders.download import download_base
+    from spacy_parserker.encoders.encoder import Encoder
+
+    return Encoder(download_base(name, None, layers))
+
+
 def make_model(folder, encoder_name, bits=16, order=1):
     """An untrained hash layer in a folder, for the ``pretrained`` setting."""
-    from spacy_parserker.encoders.files import download_encoder
     from spacy_parserker.files import write_files
     from spacy_parserker.model.hash_layer import HashLayer
-    from spacy_parserker.model.weights import Weights
+    from spacy_parserker.model.parser import ParserModel
 
-    encoder = download_encoder(encoder_name, None, 2)
+    encoder = load_encoder(encoder_name)
     torch.manual_seed(0)
     layer = HashLayer(encoder.width, bits=bits, order=order)
     layer.query.weight.data *= 5
-    write_files(folder, Weights(layer, encoder.identity).to_files())
+    write_files(folder, ParserModel(layer, encoder.identity).to_files())
     return str(folder)
 
 

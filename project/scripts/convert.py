@@ -5,7 +5,7 @@ from pathlib import Path
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_parserker.doc.scorer import gold_doc
+from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.files import replacing
 from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank
@@ -16,7 +16,7 @@ from .assets import choose_treebank
 def convert(output: Path, treebank: str = "") -> None:
     vocab, trees = Vocab(), read_treebank([choose_treebank(treebank)])
     with replacing(output) as scratch:
-        DocBin(docs=(gold_doc(vocab, tree) for tree in trees)).to_disk(scratch)
+        DocBin(docs=(reference_doc(vocab, tree) for tree in trees)).to_disk(scratch)
     print(f"Wrote {len(trees)} trees to {output}.")
 
 

@@ -5,11 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from spacy_parserker.files import write_files
 from spacy_parserker.running import run_function
 
 from . import assets
-from .export import exported_files
+from .export import load_trained
 from .stages import Settings, Stages
 
 WEIGHTS = Path("spacy_parserker/weights")
@@ -44,12 +43,12 @@ def rebuild(
         first = stages.train("cpu", text, encoder("google-bert/bert-base-chinese"))
         trees = assets.with_characters(stages.teach("teachers-any", text, first, {}))
         model = stages.distil(trees, first, {})
-    write_files(WEIGHTS / name, exported_files(model))
+    load_trained(model).export(WEIGHTS / name, half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
 
 
 def encoder(name: str) -> Settings:
-    """Views are encoded in the fastest precision. A model so trained parses as well in any."""
+    """An encoder's settings. A model trained in the fastest precision parses as well in any."""
     settings = {"name": name, "revision": REVISIONS[name], "precision": "fastest"}
     return {f"components.transformer.model.{key}": value for key, value in settings.items()}
 

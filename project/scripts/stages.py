@@ -8,31 +8,31 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import spacy
-import torch
 from spacy.util import dict_to_dot, load_config, minibatch
 
 from spacy_parserker.cache import digest
-from spacy_parserker.doc.sentences import split_sentences
-from spacy_parserker.doc.texts import sentence_doc
+from spacy_parserker.components.settings import DEFAULT_SHAPE
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.evaluation.unlabelled import score_trees
 from spacy_parserker.files import list_files, write_files
-from spacy_parserker.model.decoding import decode, hash_charts
-from spacy_parserker.model.weights import load_weights
+from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.training import run, teaching
-from spacy_parserker.training.views import ViewCache
+from spacy_parserker.training.views import Views
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.brackets import write_tree
 from spacy_parserker.trees.tree import Bounds, Tree
 
+from .export import load_trained
+
+ENCODER = "components.transformer.model"
 CONFIGS = Path("project/configs")
 FOLDER = Path("training/stages")
 Settings = dict[str, Any]
 
 
 class Stages:
-    """A step's output is named by a hash of its settings and input, so none is ever stale."""
+    """Runs steps. Each output is named by a hash of its settings and input, so none is stale."""
 
     def __init__(self, cache: str, seed: int, gpu: int, lang: str = "en") -> None:
         self.gpu = gpu
@@ -78,30 +78,26 @@ class Stages:
         inputs = hashlib.sha256(load_config(path, settings | {"paths.cache": None}).to_bytes())
         for file in list_files([corpus]):
             inputs.update(file.read_bytes())
-        for model in models:
-            inputs.update(load_weights(str(model)).to_files()["hash_layer.safetensors"])
+        for model in filter(None, [*models, settings.get("paths.source")]):
+            inputs.update(ParserModel.load(model).fingerprint.encode())
         return path, settings, FOLDER / f"{config}-{inputs.hexdigest()[:12]}"
 
 
-@torch.no_grad()
-def _parse(model: Path, gold: list[Tree], cache: str | None) -> Iterator[list[Bounds]]:
-    """The vectors come through the cache, so that a treebank is encoded once for all runs."""
-    nlp = spacy.load(model)
-    parser: Any = nlp.get_pipe("parserker")
-    transformer, layer = parser.features.required(), parser.weights.layer
-    views = ViewCache(cache, 0.0, transformer.precision)
+def _parse(pipeline: Path, gold: list[Tree], cache: str | None) -> Iterator[list[Bounds]]:
+    """Each tree's predicted spans. With the cache, a treebank is encoded once for all runs."""
+    model = load_trained(pipeline)
+    views = Views(cache, 0.0, model.precision)
     for trees in minibatch(gold, 500):
-        sentences = [split_sentences(sentence_doc(nlp.vocab, tree.tokens))[0] for tree in trees]
-        vectors = torch.cat(views.clean(transformer.encoder, [s.tokens for s in sentences]))
-        charts = hash_charts(layer, sentences, vectors.to(layer.mean.device))
-        parses = decode(sentences, charts, parser.settings.max_length, parser.settings.max_cells)
+        sentences = [Sentence.from_tokens(tree.tokens) for tree in trees]
+        vectors = views.read_clean(model.encoder, [sentence.tokens for sentence in sentences])
+        parses = model.parse_sentences(sentences, None, dict(zip(sentences, vectors, strict=True)))
         for sentence, parse in zip(sentences, parses, strict=True):
             at = partial(bisect_left, sentence.starts)
             yield [(at(start), at(end)) for start, end in parse.by_bounds]
 
 
 def teaching_by(model: Path) -> Settings:
-    """A pipeline teaches in the precision that it trained in, whose views are in the cache."""
+    """A model teacher's settings. A pipeline keeps its precision, whose views are cached."""
     if not (model / "config.cfg").is_file():
         return {"paths.model": str(model)}
     precision = going_on_from(model)["components.transformer.model.precision"]
@@ -113,18 +109,25 @@ def going_on_from(source: Path) -> Settings:
     if not (source / "config.cfg").is_file():
         raise ParserkerError(f"There is no pipeline in {source}. Run the train command first.")
     config = load_config(source / "config.cfg", interpolate=True)
-    encoder, parser = (config["components"][name] for name in ("transformer", "parserker"))
-    kept = "name", "revision", "layers", "precision", "mask_rate"
+    encoder = config["components"]["transformer"]["model"]
+    own = {f"{ENCODER}.{name}": encoder[name] for name in ("precision", "mask_rate")}
+    return starting_from(str(source)) | own | {"nlp.lang": config["nlp"]["lang"]}
+
+
+def starting_from(source: str) -> Settings:
+    """The settings that start training from the encoder and the hash layer of any model."""
+    model = ParserModel.load(source)
+    encoder = model.encoder_id
     return {
-        "paths.source": str(source),
-        "nlp.lang": config["nlp"]["lang"],
-        **{f"components.transformer.model.{name}": encoder["model"][name] for name in kept},
-        **{f"components.parserker.{name}": parser[name] for name in ("bits", "order")},
+        "paths.source": source,
+        **{f"{ENCODER}.{name}": getattr(encoder, name) for name in ("name", "revision", "layers")},
+        f"{ENCODER}.delta": source if encoder.base else None,
+        **{f"components.parserker.{name}": getattr(model.layer, name) for name in DEFAULT_SHAPE},
     }
 
 
 def settings_for(config: Path, settings: Settings) -> Settings:
-    """One ``--vars.set`` goes to every stage, so each takes just the settings that it has."""
+    """The settings that a config has, as one ``--vars.set`` goes to every stage."""
     list_files([config])
     own, kept = dict_to_dot(load_config(config)), {}
     for name, value in settings.items():

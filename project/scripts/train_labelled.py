@@ -5,17 +5,20 @@ from typing import Annotated
 
 from typer import Option
 
+from spacy_parserker.errors import check_setting
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 
 from .assets import gum_split
-from .stages import CONFIGS
+from .stages import CONFIGS, starting_from
 from .train import common_settings, language_settings, parse_settings
 
 
 def train_labelled(
     output: Annotated[Path, Option()],
     gum: Annotated[Path, Option()],
+    config: Path = CONFIGS / "labelled.cfg",
+    source: str = "",
     corpus: str = "",
     encoding: str = "utf-8",
     lang: str = "en",
@@ -28,9 +31,13 @@ def train_labelled(
 ) -> None:
     print(f"Training on the trees of {corpus or 'GUM, as --vars.corpus names none'}.")
     trees = Path(corpus) if corpus else gum_split(gum, "train")
-    overrides = common_settings(trees, cache, seed, steps) | language_settings(lang, encoder)
+    check_setting("encoder", encoder, not (source and encoder), "nothing: the source brings one")
+    start = (
+        starting_from(source) | {"nlp.lang": lang} if source else language_settings(lang, encoder)
+    )
+    overrides = common_settings(trees, cache, seed, steps) | start
     overrides |= {"vars.encoding": encoding} | parse_settings(settings)
-    run.train(CONFIGS / "labelled.cfg", output, overrides, gpu)
+    run.train(config, output, overrides, gpu)
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ def _stages(job: Callable[[], object]) -> dict[str, float]:
     """Run once more with a stopwatch around each stage."""
     spent: Counter[str] = Counter()
     places = {
-        "encoder": (Encoder, "forward"),
+        "encoder": (Encoder, "encode"),
         "hash layer": (HashLayer, "forward"),
         "chart": (decoding, "_best_trees"),
         "reading": (getters, "doc_constituents"),

@@ -53,7 +53,7 @@ class Backend(Protocol):
 def choose_backend(name: str, device: torch.device) -> Backend:
     """Import a back end. Numba and Triton are slow to import, so only on demand."""
     if name == "auto":
-        if device.type == "cpu":
+        if device.type == "cpu" and find_spec("numba"):
             name = "numba"
         elif device.type == "cuda" and find_spec("triton"):
             name = "triton"

@@ -1,7 +1,7 @@
 """What every parser component does, whatever fills its charts."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,13 +13,13 @@ from ..doc import extensions, getters
 from ..doc.brackets import find_brackets
 from ..doc.records import write_parses
 from ..doc.sentences import DocSentence, has_sentences, mark_sentences, split_sentences
-from ..encoders.files import reading
 from ..errors import ParserkerWarning
 from ..files import write_files
-from ..model.weights import read_files
 from ..trees.parse import Parse
+from ..weight_files import Files, read_files, reporting_damage
 from .settings import TreeSettings
 
+Scorer = Callable[..., dict[str, Any]] | None
 Predictions = list[dict[int, Parse]]  # For each Doc, by each sentence's first token.
 
 
@@ -28,20 +28,19 @@ class Parser:
 
     FILES: tuple[str, ...] = ()  # All that it may be saved as.
     settings: TreeSettings
-    scorer: Callable[..., dict[str, Any]] | None
+    scorer: Scorer
     _warned = False
 
-    def parse(
-        self, docs: list[Doc], by_doc: list[list[DocSentence]]
-    ) -> Mapping[DocSentence, Parse]:
+    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
+        """A parse for each sentence of each Doc, in order."""
         raise NotImplementedError
 
     def predict(self, docs: Iterable[Doc]) -> Predictions:
         docs = list(docs)
         by_doc = [split_sentences(doc, find_brackets(doc, self.settings.brackets)) for doc in docs]
-        self._warn_of_long([sentence for sentences in by_doc for sentence in sentences])
-        parses = self.parse(docs, by_doc)
-        return [{s.start: parses[s] for s in sentences} for sentences in by_doc]
+        self._warn_of_long_sentences([sentence for sentences in by_doc for sentence in sentences])
+        parses = iter(self.parse(docs, by_doc))
+        return [{s.start: next(parses) for s in sentences} for sentences in by_doc]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
         prefix = self.settings.prefix
@@ -60,7 +59,7 @@ class Parser:
         return srsly.msgpack_dumps(self._to_files())
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        with reading("these bytes"):
+        with reporting_damage("these bytes"):
             self._from_files(srsly.msgpack_loads(bytes_data), "these bytes")
         return self
 
@@ -77,10 +76,10 @@ class Parser:
     def _to_files(self) -> dict[str, bytes]:
         raise NotImplementedError
 
-    def _from_files(self, files: Mapping[str, bytes], source: object) -> None:
+    def _from_files(self, files: Files, source: object) -> None:
         raise NotImplementedError
 
-    def _warn_of_long(self, sentences: Sequence[DocSentence]) -> None:
+    def _warn_of_long_sentences(self, sentences: Sequence[DocSentence]) -> None:
         limit = self.settings.max_length
         if not self._warned and any(len(sentence.words) > limit for sentence in sentences):
             self._warned = True

@@ -1,7 +1,6 @@
 """The components that need no encoder. Those that learn do all of it in ``initialize``."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import safetensors.torch
@@ -18,50 +17,47 @@ from ..baselines.vocabulary import EDGE, Vocabulary, induce_classes
 from ..chart import Chart
 from ..doc import extensions
 from ..doc.sentences import DocSentence, split_sentences
-from ..encoders.files import read_settings, reading
 from ..errors import ParserkerError, check_setting
-from ..locking import exclusive
+from ..locking import ModelLock
 from ..model.decoding import Part, decode
 from ..trees.parse import Parse
 from ..trees.tree import Bounds
-from .base import Parser
+from ..weight_files import Files, add_settings, read_settings, reporting_damage
+from .base import Parser, Scorer
 from .settings import TreeSettings
 
 FORMAT = 1
 CERTAIN = 40.0  # The score of each node of a tree that was chosen outside the chart.
 NO_EXAMPLES = "x y z "  # What a bare nlp.initialize() passes. It must not undo any training.
-Scorer = Callable[..., dict[str, Any]] | None
 State = tuple[dict[str, Any], dict[str, Tensor]]
 
 
 class Classic(Parser, Pipe):
-    """A subclass scores the spans of lists of words."""
+    """A classic parser. Each subclass scores the spans of lists of words in its own way."""
 
     FILES = ("parser.json", "parser.safetensors")
 
     def __init__(self, name: str, settings: dict[str, Any], scorer: Scorer) -> None:
         self.name, self.settings, self.scorer = name, TreeSettings(**settings), scorer
+        self._lock = ModelLock()
         extensions.register(self.settings.prefix)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
-    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> dict[DocSentence, Parse]:
+    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
         sentences = [sentence for each in by_doc for sentence in each]
-        words = [self._words(sentence) for sentence in sentences]
+        words = [self._read_words(sentence) for sentence in sentences]
 
         def make_chart(parts: list[Part], forced: Tensor) -> Chart:
             chosen = [words[index][start:end] for index, start, end in parts]
             return Chart([*map(len, chosen)], spans=self._span_scores(chosen) + forced)
 
-        with exclusive(), torch.no_grad():
-            parses = decode(
-                sentences, make_chart, self.settings.max_length, self.settings.max_cells
-            )
-        return dict(zip(sentences, parses, strict=True))
+        with self._lock, torch.no_grad():
+            return decode(sentences, make_chart, self.settings.limits)
 
-    def _words(self, sentence: DocSentence) -> list[str]:
+    def _read_words(self, sentence: DocSentence) -> list[str]:
         return [sentence.tokens[i] for i in sentence.words]
 
     def _span_scores(self, sentences: list[list[str]]) -> Tensor:
@@ -77,37 +73,37 @@ class Classic(Parser, Pipe):
     def _train(self, docs: list[Doc]) -> None:
         pass
 
-    def _read(self, docs: list[Doc], max_words: int) -> list[list[str]]:
+    def _read_training_text(self, docs: list[Doc], max_words: int) -> list[list[str]]:
         sentences = (sentence for doc in docs for sentence in split_sentences(doc))
-        found = [self._words(sentence) for sentence in sentences if sentence.words]
+        found = [self._read_words(sentence) for sentence in sentences if sentence.words]
         if not any(len(words) <= max_words for words in found):
             raise ParserkerError(
                 f"The training text has no sentence of 1 to {max_words} words. Give more text."
             )
         return found
 
-    def _untrained(self) -> ParserkerError:
+    def _untrained_error(self) -> ParserkerError:
         return ParserkerError(
             f"The component {self.name!r} is not trained. Give nlp.initialize examples of text, "
             "or load a pipeline from `spacy project run train-ccm` or `train-prpn`."
         )
 
-    def _state(self) -> State:
+    def _save_state(self) -> State:
         return {}, {}
 
-    def _restore(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def _restore_state(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         pass
 
     def _to_files(self) -> dict[str, bytes]:
-        values, tensors = self._state()
-        data = json.dumps({"format": FORMAT, **values}).encode(), safetensors.torch.save(tensors)
-        return dict(zip(self.FILES, data, strict=True))
+        values, tensors = self._save_state()
+        files = {self.FILES[1]: safetensors.torch.save(tensors)}
+        return add_settings(self.FILES[0], {"format": FORMAT, **values}, files)
 
-    def _from_files(self, files: Mapping[str, bytes], source: object) -> None:
-        with reading(source):
-            values = read_settings(files[self.FILES[0]], FORMAT, source)
+    def _from_files(self, files: Files, source: object) -> None:
+        with reporting_damage(source):
+            values = read_settings(files, self.FILES[0], FORMAT, source)
             if len(values) > 1:
-                self._restore(values, safetensors.torch.load(files[self.FILES[1]]))
+                self._restore_state(values, safetensors.torch.load(files[self.FILES[1]]))
 
 
 class Branching(Classic):
@@ -120,7 +116,9 @@ class Branching(Classic):
         self.direction, self.seed = direction, seed
 
     def _span_scores(self, sentences: list[list[str]]) -> Tensor:
-        return _certain([branching.branch(words, self.direction, self.seed) for words in sentences])
+        return _scores_for_trees(
+            [branching.branch(words, self.direction, self.seed) for words in sentences]
+        )
 
 
 class CCM(Classic):
@@ -139,8 +137,8 @@ class CCM(Classic):
         self.vocabulary, self.class_of = Vocabulary([]), [0, 1]
 
     def _train(self, docs: list[Doc]) -> None:
-        """Classes come from all the sentences, and the model from the short ones."""
-        sentences = self._read(docs, self.max_words)
+        """Learn the classes from all the sentences, and the model from the short ones."""
+        sentences = self._read_training_text(docs, self.max_words)
         if isinstance(self.classes, str):
             self.vocabulary = Vocabulary(sorted({t.lower() for tags in sentences for t in tags}))
             self.class_of = [*range(len(self.vocabulary))]
@@ -155,9 +153,9 @@ class CCM(Classic):
         for step, value in enumerate(self.model.train(short, self.iterations), 1):
             logger.info("Iteration %d: log likelihood with the prior %.3f", step, value)
 
-    def _words(self, sentence: DocSentence) -> list[str]:
+    def _read_words(self, sentence: DocSentence) -> list[str]:
         if self.classes != "tags":
-            return super()._words(sentence)
+            return super()._read_words(sentence)
         tokens = [t for t in sentence.doc[sentence.start : sentence.end] if not t.text.isspace()]
         tags = [tokens[i].tag_ or tokens[i].pos_ for i in sentence.words]
         if tags and not any(tags):
@@ -172,17 +170,17 @@ class CCM(Classic):
 
     def _span_scores(self, sentences: list[list[str]]) -> Tensor:
         if not self.model:
-            raise self._untrained()
+            raise self._untrained_error()
         return self.model.span_scores([*map(self._classify, sentences)])
 
-    def _state(self) -> State:
+    def _save_state(self) -> State:
         if not self.model:
             return {}, {}
         values = {"vocabulary": self.vocabulary.entries, "classes": self.class_of}
         items = {"yields": [*self.model.yields], "contexts": [*self.model.contexts]}
         return values | items, dict(zip(items, self.model.counts, strict=True))
 
-    def _restore(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def _restore_state(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         self.vocabulary, self.class_of = Vocabulary(values["vocabulary"]), values["classes"]
         yields, contexts = ([*map(tuple, values[name])] for name in ("yields", "contexts"))
         self.model = ccm.CCM(yields, contexts, [tensors["yields"], tensors["contexts"]])
@@ -205,7 +203,7 @@ class PRPN(Classic):
         self.vocabulary = Vocabulary([])
 
     def _train(self, docs: list[Doc]) -> None:
-        sentences = self._read(docs, self.MAX_WORDS)
+        sentences = self._read_training_text(docs, self.MAX_WORDS)
         self.vocabulary = Vocabulary.of(sentences)
         numbers = [self.vocabulary(words) for words in sentences if len(words) <= self.MAX_WORDS]
         with torch.random.fork_rng(devices=[]):
@@ -216,24 +214,24 @@ class PRPN(Classic):
 
     def _span_scores(self, sentences: list[list[str]]) -> Tensor:
         if not self.model:
-            raise self._untrained()
+            raise self._untrained_error()
         inputs = (torch.tensor([[EDGE, *self.vocabulary(words)]]) for words in sentences)
         distances = (self.model.distances(words)[0, 1:].tolist() for words in inputs)
-        return _certain([prpn.decode(each, self.decoder) for each in distances])
+        return _scores_for_trees([prpn.decode(each, self.decoder) for each in distances])
 
-    def _state(self) -> State:
+    def _save_state(self) -> State:
         if not self.model:
             return {}, {}
         return {"vocabulary": self.vocabulary.entries, "sizes": self.sizes}, self.model.state_dict()
 
-    def _restore(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def _restore_state(self, values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         self.vocabulary, self.sizes = Vocabulary(values["vocabulary"]), tuple(values["sizes"])
         with torch.random.fork_rng(devices=[]):
             self.model = prpn.PRPN(len(self.vocabulary), *self.sizes).eval()
         self.model.load_state_dict(tensors)
 
 
-def _certain(trees: list[list[Bounds]]) -> Tensor:
+def _scores_for_trees(trees: list[list[Bounds]]) -> Tensor:
     """Span scores under which the chart gives these trees, as far as forced spans allow."""
     size = max(tree[0][1] for tree in trees) + 1
     scores = torch.zeros(len(trees), size, size, dtype=torch.float64)

@@ -3,13 +3,13 @@
 import copy
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 import srsly
 import torch
 from spacy.tokens import Doc
-from spacy.util import registry
 from spacy_transformers import FullTransformerBatch, TransformerData, TransformerModel
 from spacy_transformers.data_classes import WordpieceBatch
 from thinc.api import Model, torch2xp
@@ -18,63 +18,62 @@ from torch import Tensor
 from transformers.utils import ModelOutput
 
 from ..doc.sentences import DocSentence, split_sentences
-from ..encoders.encoder import Encoder
-from ..encoders.files import download_encoder, encoder_from_files, encoder_to_files, reading
-from ..encoders.precision import check_precision
-from ..errors import check_setting
-from ..locking import exclusive
-from ..training.views import ViewCache, fresh_views
-from .shim import ModuleShim
+from ..encoders.download import download_base
+from ..encoders.encoder import Encoder, Tokens
+from ..encoders.files import check_base, encoder_from_files, encoder_to_files
+from ..locking import ModelLock
+from ..model.parser import ParserModel
+from ..weight_files import reporting_damage
+from .settings import EncoderSettings
+from .shim import ModuleShim, Optimiser, Parameters
 
 
-@registry.architectures("spacy-parserker.Encoder.v1")
-def make_encoder(
-    name: str,
-    revision: str | None = None,
-    layers: int | None = None,
-    precision: str = "fp32",
-    frozen_layers: int | None = None,
-    mask_rate: float = 0.15,
-    cache: str | None = None,
-) -> Model:
-    check_precision(precision)
-    check_setting("layers", layers, layers is None or layers >= 1, "1 or more, or null for all")
-    valid = frozen_layers is None or frozen_layers >= 0
-    check_setting("frozen_layers", frozen_layers, valid, "0 or more, or null for all")
-    check_setting("mask_rate", mask_rate, 0 <= mask_rate < 1, "at least 0 and less than 1")
-    shim = EncoderShim(name, revision or None, layers, frozen_layers)
-    return EncoderModel(shim, ViewCache(cache, mask_rate, precision))
+class Views(Protocol):
+    """What gives an encoder's vectors in training."""
+
+    def draw(self, encoder: Encoder, sentences: list[Tokens], count: int) -> Tensor: ...
+
+    def read_clean(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]: ...
 
 
 class EncoderShim(ModuleShim):
-    """Loads the encoder on first use."""
+    """Holds the encoder, which it loads on first use."""
 
-    def __init__(
-        self, name: str, revision: str | None, layers: int | None, frozen_layers: int | None
-    ) -> None:
-        super().__init__()
-        self._source, self._frozen_layers = (name, revision, layers), frozen_layers
+    def __init__(self, settings: EncoderSettings, make_optimiser: Callable[[], Optimiser]) -> None:
+        super().__init__(make_optimiser)
+        self.settings, self._lock = settings, ModelLock()
 
     @property
     def encoder(self) -> Encoder:
-        with exclusive():
+        with self._lock:
             if self.module is None:
-                self._install(download_encoder(*self._source))
+                self._install(self._download())
         return self.module
 
-    def updated(self) -> None:
-        self.module.weights_changed()
+    def trainable_parameters(self) -> Parameters:
+        return {} if self.module is None else self.module.trainable_parameters()
+
+    def note_update(self) -> None:
+        self.module.note_update()
 
     def to_bytes(self) -> bytes:
-        return srsly.msgpack_dumps(encoder_to_files(self.encoder))
+        return srsly.msgpack_dumps(encoder_to_files(self.encoder, self.settings.save_encoder))
 
     def from_bytes(self, data: bytes) -> "EncoderShim":
         self._install(encoder_from_files(srsly.msgpack_loads(data), "the transformer component"))
         return self
 
+    def _download(self) -> Encoder:
+        settings = self.settings
+        base = download_base(settings.name, settings.revision or None, settings.layers)
+        if not settings.delta:
+            return Encoder(base)
+        tuned = ParserModel.load(settings.delta)
+        return Encoder(check_base(base, tuned.encoder_id), tuned.delta)
+
     def _install(self, encoder: Encoder) -> None:
-        if self._frozen_layers is not None:
-            encoder.unfreeze_above(self._frozen_layers)
+        if self.settings.frozen_layers is not None:
+            encoder.unfreeze_above(self.settings.frozen_layers, self.settings.rank)
         self.module = encoder
 
 
@@ -82,35 +81,31 @@ class EncoderModel(TransformerModel):
     """Encodes a Doc sentence by sentence, each token as a word of its own.
 
     A Doc's ``last_hidden_state`` is [tokens, views, width]: one view when predicting,
-    two when training. Its alignment points at the first, so stock listeners can read
+    one or two when training. Its alignment points at the first, so stock listeners can read
     it too. White space has rows of zeros.
     """
 
-    def __init__(self, shim: EncoderShim, views: ViewCache) -> None:
+    def __init__(self, shim: EncoderShim, make_views: Callable[[], Views]) -> None:
         Model.__init__(self, "transformer", _forward, init=_init, dims={"nO": None}, shims=[shim])
-        self.shim, self.views, self.precision = shim, views, views.precision
+        self.shim, self.precision, self._make_views = shim, shim.settings.precision, make_views
 
     @property
     def encoder(self) -> Encoder:
         return self.shim.encoder
 
-    @property
-    def transformer(self) -> Any:
-        return self.encoder.model
-
-    @property
-    def is_frozen(self) -> bool:
-        return not any(parameter.requires_grad for parameter in self.encoder.parameters())
+    @cached_property
+    def views(self) -> Views:
+        return self._make_views()
 
     def copy(self) -> "EncoderModel":
-        return EncoderModel(copy.deepcopy(self.shim), self.views)
+        return EncoderModel(copy.deepcopy(self.shim), self._make_views)
 
     def from_bytes(self, bytes_data: bytes) -> Model:
-        with reading("the transformer component"):
+        with reporting_damage("the transformer component"):
             return super().from_bytes(bytes_data)
 
-    def stamp(self, sentences: Sequence[DocSentence]) -> str:
-        """Names the weights and the input that a Doc's vectors came from."""
+    def make_stamp(self, sentences: Sequence[DocSentence]) -> str:
+        """A name for the weights and the input that a Doc's vectors came from."""
         text = repr([(sentence.start, sentence.end, sentence.tokens) for sentence in sentences])
         return f"{self.encoder.identity.fingerprint} {self.precision} {zlib.crc32(text.encode())}"
 
@@ -129,9 +124,9 @@ def _forward(
 ) -> tuple[FullTransformerBatch, Callable[[FullTransformerBatch], list[Doc]]]:
     by_doc = [split_sentences(doc) for doc in docs]
     tokens: list[Sequence[str]] = [s.tokens for each in by_doc for s in each if s.tokens]
-    with exclusive():
-        vectors = _encode(model, tokens, is_train)
-        stamps = [model.stamp(sentences) for sentences in by_doc]
+    vectors = _encode(model, tokens, is_train)
+    # Views for training get no stamp: they are not for parsing, and their weights keep changing.
+    stamps = ["" if is_train else model.make_stamp(sentences) for sentences in by_doc]
     sizes = [len(doc) for doc in docs]
     firsts = np.cumsum([0, *sizes])
     rows = [first + i for doc, first in zip(docs, firsts, strict=False) for i in token_rows(doc)]
@@ -149,14 +144,18 @@ def _forward(
     return batch, backprop
 
 
-def _encode(model: EncoderModel, sentences: list[Sequence[str]], is_train: bool) -> Tensor:
-    encoder = model.encoder
-    if not is_train or not sentences:
-        with torch.no_grad():
-            return encoder(sentences, precision=model.precision)[:, None]
-    if model.is_frozen:
-        return model.views.draw_two(encoder, sentences)
-    return fresh_views(encoder, sentences, model.views.mask_rate, model.precision)
+def _encode(model: EncoderModel, sentences: list[Tokens], is_train: bool) -> Tensor:
+    if is_train and sentences:
+        return model.views.draw(model.encoder, sentences, model.shim.settings.views)
+    return model.encoder.encode(sentences, precision=model.precision)[:, None]
+
+
+def make_transformer_config(name: str) -> dict[str, Any]:
+    """The config of a ``transformer`` component that has the encoder of the model ``name``."""
+    encoder = ParserModel.load(name).encoder_id
+    source = {"name": encoder.name, "revision": encoder.revision, "layers": encoder.layers}
+    delta = {"delta": str(name)} if encoder.base else {}
+    return {"model": {"@architectures": "spacy-parserker.Encoder.v1", **source, **delta}}
 
 
 def _doc_data(vectors: Tensor, stamp: str) -> TransformerData:

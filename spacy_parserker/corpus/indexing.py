@@ -15,7 +15,8 @@ from ..cache import digest
 from ..doc.texts import passages
 from ..errors import ParserkerError, ParserkerWarning
 from ..files import STDIN, list_files, write_files
-from ..model.weights import SHIPPED, find_folder, read_files
+from ..model.catalogue import SHIPPED, find_folder
+from ..weight_files import read_files
 from .documents import Document, read_documents
 from .index import MANIFEST, MODEL, SHARDS, Manifest, shard_path
 from .pipelines import find_parser, is_pipeline, load_pipeline
@@ -74,16 +75,16 @@ class Indexer:
         return manifest
 
     def _describe(self, nlp: Language, inputs: list[Path]) -> tuple[Manifest, dict[str, bytes]]:
-        """A hash layer is copied in, so that queries still work when a shipped one changes."""
+        """The manifest, and a copy of the model: queries must work after a shipped one changes."""
         parser = find_parser(nlp, self.model, hashing=True)
-        layer, name, files = parser.weights.layer, None, {}
+        model, name, files = parser.load_model(), None, {}
         if is_pipeline(self.model):
             name = str(Path(self.model).resolve()) if _is_path(self.model) else self.model
         else:
             files = read_files(find_folder(parser.pretrained), parser.FILES)
         paths = [str(path.resolve()) for path in inputs]
-        about = name, str(nlp.lang), layer.bits, layer.codebook is not None, paths
-        return Manifest(parser.weights.fingerprint, *about), files
+        about = name, str(nlp.lang), model.layer.bits, model.layer.codebook is not None, paths
+        return Manifest(model.fingerprint, *about), files
 
     def _plan(
         self, nlp: Language, documents: Iterable[Document], folder: Path, manifest: Manifest

@@ -15,7 +15,7 @@ from ..doc.getters import is_labelled, read_parse, sentences
 from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..evaluation.predictions import Prediction
-from ..model.weights import SHIPPED
+from ..model.catalogue import SHIPPED
 from ..trees.punctuation import find_words
 from ..trees.tree import Tree
 
@@ -30,7 +30,7 @@ def load_pipeline(
         if precision:
             nlp = spacy.load(model, config=_precision_overrides(nlp, precision))
     else:
-        lang = lang or SHIPPED.get(model, "en")
+        lang = lang or (SHIPPED[model].language if model in SHIPPED else "en")
         check_language(lang)
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})

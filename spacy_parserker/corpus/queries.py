@@ -17,7 +17,7 @@ def load_model(folder: Path, manifest: Manifest, model: str | None, gpu: bool | 
     """The index's own model, or one that gives the same codes."""
     model = model or manifest.model or str(folder.resolve() / MODEL)
     nlp, _ = load_pipeline(model, manifest.lang, gpu=gpu)
-    if find_parser(nlp, model, hashing=True).weights.fingerprint != manifest.fingerprint:
+    if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
         raise ParserkerError(
             f"{model} is not the model that made {folder}, so its codes mean nothing there. "
             "Search with that model, or index again with this one."
@@ -39,6 +39,6 @@ def query_code(nlp: Language, query: str) -> int:
     parser = find_parser(nlp, "", hashing=True)
     if len(sentence.words) > parser.settings.max_length:
         raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
-    parse = parser.parse([doc], [[sentence]])[sentence]
+    [parse] = parser.parse([doc], [[sentence]])
     start, end = sentence.characters_of(sentence.required[0])
     return parse.codes[next(parse.covering(start, end))]

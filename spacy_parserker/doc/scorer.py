@@ -1,14 +1,13 @@
-"""Gold trees as Docs, and the component's scorer."""
+"""The components' scorer, for ``spacy evaluate`` and the training log."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 from spacy.training import Example
 from spacy.util import registry
-from spacy.vocab import Vocab
 
 from ..errors import ParserkerError
 from ..evaluation.labelled import LabelledScores
@@ -16,24 +15,7 @@ from ..evaluation.unlabelled import score_trees
 from ..trees.tree import Phrase, Tree
 from .getters import doc_constituents, is_labelled, labels
 from .records import read_parses
-
-GOLD_KEY = "constituents"
-
-
-def gold_doc(vocab: Vocab, tree: Tree) -> Doc:
-    """It has no sentence marks: with them, ``--gold-preproc`` would drop its spans."""
-    doc = Doc(vocab, words=list(tree.tokens), tags=list(tree.tags))
-    doc.spans[GOLD_KEY] = [Span(doc, *phrase) for phrase in tree.phrases]
-    return doc
-
-
-def gold_tree(gold: Doc, start: int, end: int) -> Tree:
-    """Tokens ``start`` to ``end`` of a gold Doc. A unary chain keeps the order of its spans."""
-    spans = (span for span in gold.spans[GOLD_KEY] if start <= span.start < end)
-    phrases = [Phrase(s.start - start, min(s.end, end) - start, s.label_) for s in spans]
-    phrases.sort(key=lambda phrase: (phrase.start, -phrase.end))
-    tokens = gold[start:end]
-    return Tree(tuple(t.text for t in tokens), tuple(t.tag_ for t in tokens), tuple(phrases))
+from .references import TREE_KEY
 
 
 @registry.scorers("spacy-parserker.Scorer.v1")
@@ -42,7 +24,7 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
 
 
 def score(examples: Iterable[Example], *, prefix: str = "", **kwargs: Any) -> dict[str, Any]:
-    examples = [example for example in examples if GOLD_KEY in example.reference.spans]
+    examples = [example for example in examples if TREE_KEY in example.reference.spans]
     name = prefix + "constituents"
     if not examples:
         return {f"spans_{name}_{part}": None for part in "prf"}
@@ -68,7 +50,7 @@ def score(examples: Iterable[Example], *, prefix: str = "", **kwargs: Any) -> di
 
 
 def _sentences(example: Example, prefix: str) -> Iterator[tuple[Tree, list[Phrase]]]:
-    """The two Docs' tokens may differ: a span covers the gold tokens that start inside it."""
+    """Each gold sentence, and the predicted spans over the gold tokens that start inside them."""
     gold, doc = example.reference, example.predicted
     if gold.text.rstrip() != doc.text.rstrip():
         raise ParserkerError(
@@ -80,13 +62,13 @@ def _sentences(example: Example, prefix: str) -> Iterator[tuple[Tree, list[Phras
         for span in doc_constituents(doc, prefix)
         for label in (is_labelled(span, prefix) and labels(span, prefix)) or [""]
     )
-    phrases = sorted(Phrase(span.start, span.end, span.label_) for span in gold.spans[GOLD_KEY])
+    phrases = sorted(Phrase(span.start, span.end, span.label_) for span in gold.spans[TREE_KEY])
     for sent in gold.sents if gold.has_annotation("SENT_START") else [gold[:]]:
         tokens, tags = tuple(t.text for t in sent), tuple(t.tag_ for t in sent)
         yield Tree(tokens, tags, tuple(_within(phrases, sent))), _within(predicted, sent)
 
 
 def _within(spans: list[Phrase], sent: Span) -> list[Phrase]:
-    """Those sorted spans that start in a sentence, counted from its start and cut at its end."""
+    """The sorted spans that start in a sentence, counted from its start and cut at its end."""
     inside = spans[bisect_left(spans, (sent.start,)) : bisect_left(spans, (sent.end,))]
     return [Phrase(a - sent.start, min(b, sent.end) - sent.start, label) for a, b, label in inside]

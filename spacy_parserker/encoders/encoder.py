@@ -1,117 +1,176 @@
 """A pretrained transformer that gives one vector a token."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..batching import batch_by_size
-from .bert import PackedModel, can_pack
+from ..cache import digest
+from ..devices import to_device
+from ..locking import ModelLock
+from .bert import Bert
+from .delta import Delta
+from .engine import Engine
 from .pieces import Pieces, Window
-from .precision import choose_precision
+from .precision import resolve_precision
 
 BATCH_PIECES = {"cpu": 1024, "cuda": 16_384}
+Tokens = Sequence[str]
 
 
 class EncoderId(NamedTuple):
-    """Which encoder a hash layer reads. The fingerprint alone decides a match."""
+    """Which encoder a hash layer reads. The fingerprint alone decides a match.
+
+    base: the fingerprint without the delta, if the encoder has one.
+    """
 
     name: str
     revision: str | None
     layers: int
     fingerprint: str
+    base: str | None = None
 
 
-def fingerprint(model: nn.Module) -> str:
-    """Buffers are left out, as library upgrades add and drop them."""
-    digest = hashlib.sha256()
-    for _, parameter in sorted(model.named_parameters()):
-        digest.update(parameter.detach().cpu().contiguous().numpy().data)
-    return digest.hexdigest()
+@dataclass
+class Base:
+    """An encoder before tuning.
 
-
-class Encoder(nn.Module):
-    """A token's vector is the mean of its pieces', from the last layer that was kept.
-
-    tuned: its weights are no longer those that ``name`` downloads.
+    is_tuned: an early release tuned these weights in place, so ``name`` downloads others.
     """
 
-    def __init__(
-        self, model: Any, pieces: Pieces, name: str, revision: str | None, tuned: bool = False
-    ) -> None:
-        super().__init__()
-        self.model, self.pieces = model.eval().requires_grad_(False), pieces
-        self.name, self.revision, self.tuned = name, revision, tuned
-        self.width: int = model.config.hidden_size
-        self.layers: int = model.config.num_hidden_layers
-        self._packed: dict[str, PackedModel] = {}
+    engine: Engine
+    pieces: Pieces
+    name: str
+    revision: str | None
+    fingerprint: str
+    is_tuned: bool = False
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_packed": {}}
+    @property
+    def is_downloadable(self) -> bool:
+        return not self.is_tuned and not Path(self.name).is_dir()
+
+
+class Encoder:
+    """A base and its delta. A token's vector is the mean of its pieces', in the last layer.
+
+    ``masked``, where a method takes it, has a flag for each token of the sentences.
+    """
+
+    def __init__(self, base: Base, delta: Delta | None = None) -> None:
+        self.base, self.delta = base, delta or Delta()
+        self.engine, self.pieces = base.engine, base.pieces
+        self.width, self.layers = base.engine.width, base.engine.layers
+        self.frozen_layers, self.device = self.layers, torch.device("cpu")
+        self._lock = ModelLock()
 
     @cached_property
     def identity(self) -> EncoderId:
-        return EncoderId(self.name, self.revision, self.layers, fingerprint(self.model))
-
-    def weights_changed(self) -> None:
-        self.tuned = True
-        self._packed.clear()
-        self.__dict__.pop("identity", None)
-
-    def unfreeze_above(self, frozen_layers: int) -> None:
-        """Let the layers above the first ``frozen_layers`` train; at 0, the embeddings too."""
-        for name, parameter in self.model.named_parameters():
-            depth = next((int(part) for part in name.split(".") if part.isdigit()), -1)
-            parameter.requires_grad_(frozen_layers == 0 or depth >= frozen_layers)
-
-    def settle(self, precision: str) -> str:
-        """What a precision such as "fastest" comes to, where the encoder is now."""
-        return choose_precision(precision, self.model.device, self._packs)
+        base, delta = self.base, self.delta.fingerprint()
+        source = base.name, base.revision, self.layers
+        if delta is None:
+            return EncoderId(*source, base.fingerprint)
+        return EncoderId(*source, digest([base.fingerprint, delta]).hex(), base.fingerprint)
 
     @property
-    def _packs(self) -> bool:
-        return can_pack(self.model) and not self.model.training
+    def is_frozen(self) -> bool:
+        return self.frozen_layers >= self.layers
 
-    def forward(
-        self,
-        sentences: Sequence[Sequence[str]],
-        masked: np.ndarray | None = None,
-        precision: str = "fp32",
+    @property
+    def can_skip_frozen_layers(self) -> bool:
+        """Whether training can start from a stored output of the frozen layers."""
+        return isinstance(self.engine, Bert) and self.frozen_layers > 0
+
+    def to(self, device: torch.device) -> "Encoder":
+        if device != self.device:
+            self.engine.to(device)
+            self.delta.to(device)
+            self.device = device
+        return self
+
+    def unfreeze_above(self, frozen_layers: int, rank: int | None = None) -> None:
+        """Let the layers above the first ``frozen_layers`` train, whole or at a low rank."""
+        self.frozen_layers = frozen_layers
+        self.delta.make_trainable(self.engine.weights, frozen_layers, rank)
+
+    def trainable_parameters(self) -> dict[str, Tensor]:
+        return {name: x for name, x in self.delta.tensors.items() if x.requires_grad}
+
+    def note_update(self) -> None:
+        """Forget all that was worked out from the trainable parameters."""
+        self.engine.forget_layers(self.frozen_layers)
+        self.__dict__.pop("identity", None)
+
+    def resolve_precision(self, precision: str) -> str:
+        return resolve_precision(precision, self.device, isinstance(self.engine, Bert))
+
+    def encode(
+        self, sentences: Sequence[Tokens], masked: np.ndarray | None = None, precision: str = "fp32"
     ) -> Tensor:
-        """[tokens, width], sentence after sentence. ``masked`` has a flag for each token."""
-        device = self.model.device
-        precision = self.settle(precision)
-        run = self._run_packed if self._packs else self._run_padded
+        """The tokens' vectors: [tokens, width], sentence after sentence."""
+        precision = self.resolve_precision(precision)
+        windows = list(self.pieces.windows(sentences, masked))
+
+        def run(batch: list[int]) -> Tensor:
+            return self.engine.run([windows[i].ids for i in batch], self.delta, precision)
+
+        return self._average_pieces(sentences, windows, run)
+
+    def run_frozen_layers(
+        self, sentences: Sequence[Tokens], masked: np.ndarray | None, precision: str
+    ) -> Tensor:
+        """The frozen layers' output: [pieces, width], window after window."""
+        assert isinstance(self.engine, Bert)
+        precision = self.resolve_precision(precision)
+        outputs: dict[int, Tensor] = {}
+        windows = list(self.pieces.windows(sentences, masked))
+        with self._lock:
+            for batch in self._batches(windows):
+                ids = [windows[i].ids for i in batch]
+                output = self.engine.run(ids, self.delta, precision, self.frozen_layers)
+                outputs.update(zip(batch, output.split([*map(len, ids)]), strict=True))
+        return torch.cat([outputs[i] for i in range(len(windows))])
+
+    def encode_for_training(
+        self,
+        sentences: Sequence[Tokens],
+        masked: np.ndarray | None,
+        precision: str,
+        frozen_output: Tensor | None = None,
+    ) -> Tensor:
+        """The tokens' vectors with dropout and a gradient, perhaps from ``run_frozen_layers``'s."""
+        settings = self.delta, self.resolve_precision(precision), self.frozen_layers
+        windows = list(self.pieces.windows(sentences, masked))
+        sizes = [len(window.ids) for window in windows]
+        stored = None if frozen_output is None else frozen_output.split(sizes)
+
+        def run(batch: list[int]) -> Tensor:
+            ids = [windows[i].ids for i in batch]
+            if stored is None:
+                return self.engine.run_training(ids, *settings)
+            assert isinstance(self.engine, Bert)
+            return self.engine.run_training(ids, *settings, torch.cat([stored[i] for i in batch]))
+
+        return self._average_pieces(sentences, windows, run)
+
+    def _batches(self, windows: list[Window]) -> list[list[int]]:
+        budget = BATCH_PIECES.get(self.device.type, 4096)
+        return list(batch_by_size(range(len(windows)), lambda i: len(windows[i].ids), budget))
+
+    def _average_pieces(
+        self, sentences: Sequence[Tokens], windows: list[Window], run: Callable[[list[int]], Tensor]
+    ) -> Tensor:
         # Row 0 takes the pieces that count towards no token.
-        sums = torch.zeros(sum(map(len, sentences)) + 1, self.width, device=device)
+        sums = torch.zeros(sum(map(len, sentences)) + 1, self.width, device=self.device)
         counts = np.zeros(len(sums), np.float32)
-        windows = self.pieces.windows(sentences, masked)
-        budget = BATCH_PIECES.get(device.type, 4096)
-        for batch in batch_by_size(windows, lambda window: len(window.ids), budget):
-            hidden, owners = run(batch, precision)
-            sums.index_add_(0, torch.from_numpy(owners + 1).to(device, non_blocking=True), hidden)
-            np.add.at(counts, owners + 1, 1)
-        return sums[1:].div_(torch.from_numpy(counts[1:, None]).to(device, non_blocking=True))
-
-    def _run_packed(self, batch: list[Window], precision: str) -> tuple[Tensor, np.ndarray]:
-        if precision not in self._packed:
-            self._packed[precision] = PackedModel(self.model, precision)
-        ids, owners = map(np.concatenate, zip(*batch, strict=True))
-        with torch.no_grad():
-            hidden = self._packed[precision](torch.from_numpy(ids), [len(w.ids) for w in batch])
-        return hidden, owners
-
-    def _run_padded(self, batch: list[Window], precision: str) -> tuple[Tensor, np.ndarray]:
-        lengths = np.array([len(window.ids) for window in batch])
-        real = np.arange(lengths.max()) < lengths[:, None]
-        ids, owners = np.full(real.shape, self.pieces.special["pad"]), np.full(real.shape, -1)
-        ids[real], owners[real] = map(np.concatenate, zip(*batch, strict=True))
-        device = self.model.device
-        inputs = torch.from_numpy(np.stack([ids, real])).to(device, non_blocking=True)
-        with torch.autocast(device.type, torch.bfloat16, enabled=precision == "bf16"):
-            hidden = self.model(input_ids=inputs[0], attention_mask=inputs[1]).last_hidden_state
-        return hidden.flatten(0, 1).float(), owners.flatten()
+        with self._lock:
+            for batch in self._batches(windows):
+                rows = np.concatenate([windows[i].owners for i in batch]) + 1
+                sums.index_add_(0, to_device(rows, self.device), run(batch))
+                np.add.at(counts, rows, 1)
+        return sums[1:].div_(to_device(counts[1:, None], self.device))

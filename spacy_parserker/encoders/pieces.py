@@ -28,23 +28,33 @@ class Pieces:
 
     def __init__(self, tokenizer: str, special: Mapping[str, int], limit: int) -> None:
         self.json, self.special, self.limit = tokenizer, dict(special), limit
-        self._tokenizer = Tokenizer.from_str(tokenizer)
+        try:
+            self._tokenizer = Tokenizer.from_str(tokenizer)
+        except Exception as error:  # The library raises no narrower type.
+            raise ValueError(f"its tokenizer is unreadable: {error}") from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
-        self._reserved = set(special.values())
         self._known: dict[str, list[int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pieces, (self.json, self.special, self.limit)
 
+    @property
+    def lowers_case(self) -> bool | None:
+        """Whether a tokenizer of BERT's kind lowers the case. None for any other kind."""
+        return getattr(self._tokenizer.normalizer, "lowercase", None)
+
+    def find_id(self, piece: str) -> int | None:
+        return self._tokenizer.token_to_id(piece)
+
     def split(self, token: str) -> list[int]:
-        """At least one piece, even for a token that the tokenizer throws away."""
+        """A token's piece ids. There is at least one, even if the tokenizer drops it."""
         ids = self._known.get(token)
         if ids is None:
             found = self._tokenizer.encode(" " + plain(token), add_special_tokens=False).ids
             unknown = self.special["unk"]
-            ids = [unknown if i in self._reserved else i for i in found] or [unknown]
+            ids = [unknown if i in self.special.values() else i for i in found] or [unknown]
             if len(self._known) < _REMEMBERED:
                 self._known[token] = ids
         return ids
@@ -52,7 +62,7 @@ class Pieces:
     def windows(
         self, sentences: Sequence[Sequence[str]], masked: np.ndarray | None = None
     ) -> Iterator[Window]:
-        """Tokens are numbered across the sentences. ``masked`` has a flag for each."""
+        """The sentences' windows. ``masked`` has a flag for each token of them all."""
         first = 0
         for sentence in sentences:
             pieces = [self.split(token) for token in sentence]
@@ -64,7 +74,7 @@ class Pieces:
             first += len(pieces)
 
     def _cut(self, ids: np.ndarray, owners: np.ndarray) -> Iterator[Window]:
-        """Windows overlap, so that pieces near a cut have context. Each counts in one."""
+        """One sentence's windows. They overlap for context, and each piece counts in one."""
         room = self.limit - 2
         margin = room // 8
         done = 0

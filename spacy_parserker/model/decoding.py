@@ -24,6 +24,13 @@ PART_LENGTH = 100  # The most words in each part of a sentence that is over the 
 FORCED = 1e5  # A span score that no tree can afford to miss.
 
 
+class Limits(NamedTuple):
+    """The most words in one chart, and the most cells in a batch of charts."""
+
+    max_length: int = 1500
+    max_cells: int = 250_000
+
+
 class Part(NamedTuple):
     """Words ``start`` to ``end`` of a sentence: what one chart covers."""
 
@@ -39,12 +46,12 @@ MakeChart = Callable[[list[Part], Tensor], Chart]
 def decode(
     sentences: Sequence[Sentence],
     make_chart: MakeChart,
-    max_length: int,
-    max_cells: int,
+    limits: Limits,
     bits: int = 0,
     codebook: CodeBook | None = None,
 ) -> list[Parse]:
-    """Each sentence's best tree. One of over ``max_length`` words is parsed in parts."""
+    """Each sentence's best tree. One that is over the limit is parsed in parts."""
+    max_length, max_cells = limits
     parts = [
         _cut_into_parts(index, sentence, max_length) for index, sentence in enumerate(sentences)
     ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -38,8 +39,16 @@ class HashLayer(nn.Module):
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("deviation", torch.ones(width))
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The constructor's arguments, as they are stored. Those not in use are left out."""
+        settings = {"width": self.width, "bits": self.bits, "order": self.order}
+        if self.hidden_layers:
+            settings |= {"hidden_layers": self.hidden_layers, "hidden_width": self.hidden_width}
+        return settings
+
     def standardise_by(self, vectors: Tensor) -> None:
-        """vectors: [words, width], a sample of the training text."""
+        """Take the inputs' mean and deviation from a sample of the text: [words, width]."""
         self.mean = vectors.mean(0)
         self.deviation = vectors.std(0, correction=0).clamp(min=1e-3)
 
@@ -71,7 +80,7 @@ class HashLayer(nn.Module):
         return Chart(lengths, pairs=self(vectors, lengths, drop), spans=spans, order=self.order)
 
     def _by_length(self, h: Tensor, lengths: Sequence[int]) -> Tensor:
-        """The same with no padding, so that no rounding depends on the rest of the batch."""
+        """Pair scores with no padding, so that no rounding depends on the rest of the batch."""
         queries, keys = project(self.query, h), project(self.key, h)
         pairs = h.new_zeros(len(lengths), max(lengths), max(lengths), self.bits)
         sentence = word = 0

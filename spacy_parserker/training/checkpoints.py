@@ -9,9 +9,9 @@ import torch
 from spacy.language import Language
 from spacy.util import registry
 
-from ..encoders.files import reading
 from ..errors import check_setting
 from ..files import replacing
+from ..weight_files import reporting_damage
 from .logger import find_learner
 
 
@@ -24,8 +24,8 @@ def make_checkpoints(
 
     def before_update(nlp: Language, progress: dict[str, Any]) -> None:
         learner, step = find_learner(nlp), start + progress["step"]
-        shims = {"parser:": learner.shim, "encoder:": learner.features.required().shim}
-        codebook = learner.shim.module.codebook
+        shims = {"parser:": learner.shim, "encoder:": learner.upstream.require_encoder().shim}
+        codebook = learner.layer.codebook
         if path and start and step == start:
             state = safetensors.torch.load(Path(path).read_bytes())
             for owner, shim in shims.items():
@@ -54,5 +54,5 @@ def saved_step(path: Path) -> int:
     """The step that a checkpoint goes on from; 0 if there is none."""
     if not path.exists():
         return 0
-    with reading(path), safetensors.safe_open(path, "pt") as file:
+    with reporting_damage(path), safetensors.safe_open(path, "pt") as file:
         return int(file.metadata()["step"])

@@ -1,7 +1,6 @@
 """Training the hash layer, and through a listener the encoder."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,50 +13,20 @@ from thinc.api import Optimizer, torch2xp, xp2torch
 from torch import Tensor
 from transformers.utils import ModelOutput
 
-from ..chart import Chart, Nodes
-from ..components.features import Features
+from ..chart import Nodes
 from ..components.shim import ModuleShim
 from ..components.transformer import token_rows
-from ..doc.sentences import DocSentence, split_sentences
+from ..components.upstream import Upstream
+from ..doc.sentences import split_sentences
 from ..errors import ParserkerError
-from ..model.decoding import forced_scores, whole_parts, word_rows
+from ..model.decoding import word_rows
 from ..model.hash_layer import HashLayer
-from ..model.weights import load_weights
+from ..model.parser import ParserModel
+from .optimiser import AdamW
+from .protocol import Batch, Objective
 
 MAX_WORDS = 200  # Training holds a number for each of a sentence's n^3 / 6 possible nodes.
 SAMPLE = 500  # Sentences from which the vectors' mean and deviation are taken.
-
-
-@dataclass
-class Batch:
-    """What an objective is given. ``vectors`` is [words, views, width]."""
-
-    layer: HashLayer
-    sentences: list[DocSentence]
-    references: list[Doc]  # For each sentence, its example's. Unsupervised ones ignore it.
-    vectors: Tensor
-    drop: float
-    step: int
-
-    @property
-    def lengths(self) -> list[int]:
-        return [len(sentence.words) for sentence in self.sentences]
-
-    @property
-    def words(self) -> list[list[str]]:
-        return [[sentence.tokens[i] for i in sentence.words] for sentence in self.sentences]
-
-    def charts(self, spans: Tensor | float = 0.0) -> list[Chart]:
-        """One for each view. ``spans`` is on the CPU."""
-        scores = forced_scores(self.sentences, whole_parts(self.sentences)) + spans
-        scores = scores.to(self.vectors.device)
-        views = self.vectors.unbind(1)
-        return [self.layer.chart(view, self.lengths, scores, drop=self.drop) for view in views]
-
-
-# Gives the loss, and the best trees of one view with their codes. A supervised one also has
-# ``make_codebook``, which takes the examples.
-Objective = Callable[[Batch], tuple[Tensor, Nodes, Tensor]]
 
 
 class Health(NamedTuple):
@@ -70,49 +39,56 @@ class Health(NamedTuple):
 
 
 class Learner:
-    def __init__(self, features: Features, shim: ModuleShim, objective: Objective) -> None:
-        self.features, self.shim, self.objective = features, shim, objective
-        self.listener = TransformerListener(upstream_name="*")
+    """Holds a hash layer while it trains, and passes its gradient on to the transformer."""
+
+    def __init__(self, upstream: Upstream, objective: Objective) -> None:
+        self.upstream, self.objective = upstream, objective
+        self.shim, self.listener = ModuleShim(AdamW), TransformerListener(upstream_name="*")
         self.step = 0
         self.health: Health | None = None
+
+    @property
+    def layer(self) -> HashLayer:
+        """The hash layer, or None before there is one."""
+        return self.shim.module
 
     def begin(self, examples: list[Example], shape: dict[str, int], source: str | None) -> None:
         """Make a new hash layer, or take that of the model ``source``."""
         layer = self._copy_layer(source, shape) if source else self._new_layer(examples, shape)
-        make_codebook = getattr(self.objective, "make_codebook", None)
-        layer.codebook = make_codebook and make_codebook(examples)
+        self.objective.prepare_layer(layer, examples)
         self.shim.module, self.step = layer, 0
 
     def _copy_layer(self, source: str, shape: dict[str, int]) -> HashLayer:
-        layer, encoder = load_weights(source)
-        same = encoder.fingerprint == self.features.required().encoder.identity.fingerprint
-        if not same or any(getattr(layer, name) != x for name, x in shape.items()):
+        model, ours = ParserModel.load(source), self.upstream.require_encoder().encoder.identity
+        layer, encoder = model.layer, model.encoder_id
+        same_shape = all(getattr(layer, name) == x for name, x in shape.items())
+        if encoder.fingerprint != ours.fingerprint or not same_shape:
             raise ParserkerError(
                 f"The model {source} has {layer.bits} bits at order {layer.order}, on "
                 f"{encoder.layers} layers of {encoder.name}, and this config differs. "
-                "Give both the same encoder and hash layer."
+                "Give both the same encoder, delta and hash layer."
             )
         return layer
 
     def _new_layer(self, examples: list[Example], shape: dict[str, int]) -> HashLayer:
-        model = self.features.required()
+        model = self.upstream.require_encoder()
         docs = [example.predicted for example in examples]
         spread = docs[:: max(len(docs) // SAMPLE, 1)]
         sentences = [s for doc in spread for s in split_sentences(doc) if s.words][: 2 * SAMPLE]
         if not sentences:
             raise ParserkerError("The training text has no words. Give a corpus of plain text.")
         tokens = [sentence.tokens for sentence in sentences]
-        if model.is_frozen:
-            vectors = torch.cat(model.views.clean(model.encoder, tokens))
+        if model.encoder.is_frozen:
+            vectors = torch.cat(model.views.read_clean(model.encoder, tokens))
         else:
-            with torch.no_grad():
-                vectors = model.encoder(tokens, precision=model.precision)
+            vectors = model.encoder.encode(tokens, precision=model.precision)
         layer = HashLayer(model.encoder.width, **shape)
         layer.standardise_by(vectors.cpu()[np.concatenate(word_rows(sentences))])
         return layer
 
-    def backpropagate(self, layer: HashLayer, examples: list[Example], drop: float) -> float:
-        docs = [example.predicted for example in examples]
+    def backpropagate(self, examples: list[Example], drop: float) -> float:
+        """Add a batch's gradient to the layer's and the encoder's. Gives its loss."""
+        layer, docs = self.layer, [example.predicted for example in examples]
         found = [(s, eg.reference) for eg in examples for s in split_sentences(eg.predicted)]
         if not any(sentence.words for sentence, _ in found):
             return 0.0
@@ -123,7 +99,7 @@ class Learner:
         data, backprop = self._listen(docs)
         arrays = [each.model_output["last_hidden_state"] for each in data if each.model_output]
         views = torch.cat([xp2torch(array) for array in arrays]).to(layer.mean.device)
-        views.requires_grad_(not self.features.required().is_frozen)
+        views.requires_grad_(not self.upstream.require_encoder().encoder.is_frozen)
 
         firsts = np.cumsum([0, *map(len, docs)])
         tokens = [
@@ -138,13 +114,13 @@ class Learner:
         if views.grad is not None:
             gradients = views.grad.split([len(array) for array in arrays])
             backprop([_as_data(gradient) for gradient in gradients])
-        self.health = _health(loss.item(), trees, codes)
+        self.health = _measure_health(loss.item(), trees, codes)
         return self.health.loss
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.shim.finish_update(sgd)
         # ``nlp.update`` finishes the transformer before its gradient has arrived.
-        self.features.required().finish_update(sgd)
+        self.upstream.require_encoder().finish_update(sgd)
         self.step += 1
 
     def _listen(self, docs: list[Doc]) -> tuple[list[TransformerData], Callable]:
@@ -165,7 +141,7 @@ def _as_data(gradient: Tensor) -> TransformerData:
     return data
 
 
-def _health(loss: float, trees: Nodes, codes: Tensor) -> Health:
+def _measure_health(loss: float, trees: Nodes, codes: Tensor) -> Health:
     wide = trees.end - trees.start > 2
     count = max(int(wide.sum()), 1)
     right = int((wide & (trees.split == trees.start + 1)).sum())

@@ -1,13 +1,15 @@
 """The training log. The loss falls for bad trees too, so it also shows signs of collapse."""
 
 import sys
+import time
 from collections.abc import Callable
 from statistics import fmean
 from typing import IO, Any
 
 from spacy.language import Language
-from spacy.util import registry
+from spacy.util import registry, resolve_dot_names
 
+from .component import TrainableParserker
 from .learner import Health, Learner
 
 HEADER = f"{'step':>7}{'loss':>9}{'codes':>7}{'right-branching':>17}{'dev F1':>8}{'seconds':>9}"
@@ -16,27 +18,40 @@ HEADER = f"{'step':>7}{'loss':>9}{'codes':>7}{'right-branching':>17}{'dev F1':>8
 @registry.loggers("spacy-parserker.Logger.v1")
 def make_logger() -> Callable:
     def setup(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -> tuple:
-        learner, recent = find_learner(nlp), []
+        learner = find_learner(nlp)
+        recent: list[Any] = []  # The health of each step since the last row.
+        began, handled = time.monotonic(), sys.exception()
         print(HEADER, file=stdout)
+
+        def print_row(scores: dict[str, Any]) -> None:
+            mean = Health(*map(fmean, zip(*recent, strict=True)))  # type: ignore[arg-type]
+            recent.clear()
+            row = _format_row(learner.step - 1, mean, scores, time.monotonic() - began)
+            print(row, file=stdout, flush=True)
+            # While a prior is on, one-sided trees are what it asks for.
+            settled = learner.step > learner.objective.prior_steps + 1
+            if settled and (warning := collapse_warning(mean)):
+                print(warning, file=stderr, flush=True)
 
         def log_step(info: dict[str, Any] | None) -> None:
             recent.append(learner.health)
             if info is not None:
-                mean = Health(*map(fmean, zip(*recent, strict=True)))  # type: ignore[arg-type]
-                recent.clear()
-                print(_row(learner.step - 1, mean, info), file=stdout, flush=True)
-                # While a prior is on, one-sided trees are what it asks for.
-                settled = learner.step > getattr(learner.objective, "prior_steps", 0) + 1
-                if settled and (warning := collapse_warning(mean)):
-                    print(warning, file=stderr, flush=True)
+                print_row(info["other_scores"])
 
-        return log_step, lambda: None
+        def log_last_step() -> None:
+            """spaCy scores only every so many steps, and also calls this after an error."""
+            if recent and sys.exception() is handled:
+                config = nlp.config.interpolate()
+                [dev] = resolve_dot_names(config, [config["training"]["dev_corpus"]])
+                print_row(nlp.evaluate(dev(nlp)))
+
+        return log_step, log_last_step
 
     return setup
 
 
 def find_learner(nlp: Language) -> Learner:
-    return next(pipe.learner for _, pipe in nlp.pipeline if getattr(pipe, "learner", None))  # type: ignore[attr-defined]
+    return next(pipe.learner for _, pipe in nlp.pipeline if isinstance(pipe, TrainableParserker))
 
 
 def collapse_warning(health: Health) -> str | None:
@@ -49,8 +64,8 @@ def collapse_warning(health: Health) -> str | None:
     return f"Warning: training has collapsed: {sign}. Try another seed or a lower learning rate."
 
 
-def _row(step: int, health: Health, info: dict[str, Any]) -> str:
-    f1 = info["other_scores"].get("spans_constituents_f")
+def _format_row(step: int, health: Health, scores: dict[str, Any], seconds: float) -> str:
+    f1 = scores.get("spans_constituents_f")
     dev = "-" if f1 is None else f"{100 * f1:.1f}"
     shape = f"{health.codes:>7.0f}{health.right_branching:>17.0%}"
-    return f"{step:>7}{health.loss:>9.3f}{shape}{dev:>8}{info['seconds']:>9}"
+    return f"{step:>7}{health.loss:>9.3f}{shape}{dev:>8}{seconds:>9.0f}"

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..doc.scorer import gold_doc
+from ..doc.references import reference_doc
 from ..doc.sentences import split_sentences
 from ..doc.texts import line_doc, paragraph_docs, sentence_doc
 from ..errors import ParserkerError, ParserkerWarning, check_setting
@@ -81,7 +81,7 @@ def _warn(message: str) -> None:
 
 def _tree_examples(path: str | None, encoding: str, nlp: Language) -> Iterator[Example]:
     for tree in penn.read_treebank([Path(path)], encoding=encoding, option=OPTION) if path else []:
-        yield Example(sentence_doc(nlp.vocab, tree.tokens), gold_doc(nlp.vocab, tree))
+        yield Example(sentence_doc(nlp.vocab, tree.tokens), reference_doc(nlp.vocab, tree))
 
 
 def _docs(nlp: Language, file: Path, encoding: str, lines: bool) -> Iterator[Doc]:

@@ -20,7 +20,7 @@ from thinc.api import ConfigValidationError
 from ..corpus.pipelines import check_language, choose_device
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
-from ..model.weights import load_weights
+from ..model.parser import ParserModel
 from .checkpoints import saved_step
 from .readers import corpus_files
 
@@ -114,5 +114,5 @@ def _run_name(settings: dict[str, Any]) -> str:
     for file in corpus_files(Path(settings["paths"]["train"])):
         digest.update(file.read_bytes())
     if source := settings.get("paths", {}).get("source"):
-        digest.update(load_weights(source).to_files()["hash_layer.safetensors"])
+        digest.update(ParserModel.load(source).fingerprint.encode())
     return digest.hexdigest()[:12]

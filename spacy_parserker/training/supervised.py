@@ -1,7 +1,9 @@
 """Supervised contrastive hashing: the nodes of one label learn to share a code."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from spacy.tokens import Doc
@@ -10,17 +12,18 @@ from spacy.util import registry
 from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
-from ..chart import Chart, Nodes
-from ..doc.scorer import GOLD_KEY, gold_tree
+from ..chart import Chart
+from ..doc.references import TREE_KEY, reference_tree
 from ..doc.sentences import DocSentence, split_sentences
 from ..errors import ParserkerError, check_setting
 from ..model.codebook import CodeBook, anchor_codes, unpack
 from ..model.decoding import FORCED
+from ..model.hash_layer import HashLayer
 from ..trees.labels import ADDED, Label, collapse
 from ..trees.spelling import plain
 from ..trees.tree import Bounds
-from .learner import Batch, Objective
 from .losses import ContrastiveLoss
+from .protocol import Batch, Objective, Outcome
 
 
 @registry.misc("spacy-parserker.Supervised.v1")
@@ -30,10 +33,10 @@ def make_supervised(
     hashing: float = 0.1,
     likelihood: float = 1.0,
     anchors: float = 1.0,
-) -> Objective:
+) -> Callable[[], Objective]:
     for name, weight in {"hashing": hashing, "likelihood": likelihood, "anchors": anchors}.items():
         check_setting(name, weight, weight >= 0, "0 or more")
-    return Supervised(ContrastiveLoss(loss, temperature), hashing, likelihood, anchors)
+    return partial(Supervised, ContrastiveLoss(loss, temperature), hashing, likelihood, anchors)
 
 
 @dataclass
@@ -49,8 +52,9 @@ class Supervised:
     hashing: float
     likelihood: float
     anchors: float
+    prior_steps: float = 0
 
-    def __call__(self, batch: Batch) -> tuple[Tensor, Nodes, Tensor]:
+    def __call__(self, batch: Batch) -> Outcome:
         layer, lengths, book = batch.layer, batch.lengths, batch.layer.codebook
         assert book
         gold = self._label_table(batch, book).to(batch.vectors.device)
@@ -68,19 +72,25 @@ class Supervised:
             nearest = cross_entropy(bits @ signs.T / 4, labels)
             loss = loss + self.anchors * (nearest + 4 * softplus(-bits * signs[labels]).mean())
         book.record_codes(anchors[labels] if self.anchors else codes, labels)
-        return loss, trees, codes
+        return Outcome(loss, trees, codes)
 
-    def make_codebook(self, examples: list[Example]) -> CodeBook:
+    def prepare_layer(self, layer: HashLayer, examples: list[Example]) -> None:
+        """Give the layer a codebook of the examples' labels.
+
+        A layer from a labelled model keeps its labels' places, and so their anchors. It gives
+        only the labels that it meets again.
+        """
         labels: set[Label] = set()
         marks: Counter[tuple[str, str]] = Counter()
         for example in examples:
             for sentence in split_sentences(example.predicted):
                 labels.update(_gold_labels(sentence, example.reference).values())
-                tags = gold_tree(example.reference, sentence.start, sentence.end).tags
+                tags = reference_tree(example.reference, sentence.start, sentence.end).tags
                 others = set(range(len(tags))).difference(sentence.words)
                 marks.update((plain(sentence.tokens[i]), tags[i] or "PUNCT") for i in others)
         commonest_last = sorted(marks, key=lambda pair: (marks[pair], pair))
-        return CodeBook([ADDED, *sorted(labels)], dict(commonest_last))
+        known = layer.codebook.labels if layer.codebook else [ADDED]
+        layer.codebook = CodeBook([*known, *sorted(labels - set(known))], dict(commonest_last))
 
     def _label_table(self, batch: Batch, book: CodeBook) -> Tensor:
         """[batch, n + 1, n + 1]: the index of each span's label, 0 where it is no gold node."""
@@ -96,9 +106,9 @@ class Supervised:
 
 def _gold_labels(sentence: DocSentence, gold: Doc) -> dict[Bounds, Label]:
     same = [token.text for token in gold[sentence.start : sentence.end]] == sentence.tokens
-    if GOLD_KEY not in gold.spans or not same:
+    if TREE_KEY not in gold.spans or not same:
         raise ParserkerError(
             "Supervised training needs gold trees over the same tokens. "
             "Read them with spacy-parserker.Trees.v1."
         )
-    return collapse(gold_tree(gold, sentence.start, sentence.end), sentence.words)
+    return collapse(reference_tree(gold, sentence.start, sentence.end), sentence.words)

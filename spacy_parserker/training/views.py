@@ -1,6 +1,6 @@
 """Views of a sentence for training: its vectors, with different words masked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,61 +8,85 @@ import torch
 from torch import Tensor
 
 from ..cache import Cache, digest
-from ..encoders.encoder import Encoder
+from ..encoders.encoder import Encoder, Tokens
 
 FORMAT = 1
 KEPT = 3  # One clean view and two masked ones. With a mask rate of 0, only the first.
-Tokens = Sequence[str]
+# Given sentences and a flag for each token, it gives their rows, sentence after sentence.
+Run = Callable[[Sequence[Tokens], np.ndarray, str], Tensor]
 
 
-def fresh_views(
-    encoder: Encoder, sentences: list[Tokens], mask_rate: float, precision: str
-) -> Tensor:
-    """[tokens, 2, width], with new masks and dropout, and a graph to backpropagate through."""
-    masked = (torch.rand(2 * sum(map(len, sentences))) < mask_rate).numpy()
-    encoder.model.train()
-    try:
-        return torch.stack(encoder(2 * sentences, masked, precision).chunk(2), dim=1)
-    finally:
-        encoder.model.eval()
+class Views:
+    """Draws views. What an encoder's frozen layers give is cached, in half precision.
 
-
-class ViewCache:
-    """A frozen encoder's views in half precision, worked out when first needed."""
+    path: the cache's file, or None to keep it in memory.
+    """
 
     def __init__(self, path: str | None, mask_rate: float, precision: str) -> None:
         self.mask_rate, self.precision, self._cache = mask_rate, precision, Cache(path)
 
-    def draw_two(self, encoder: Encoder, sentences: list[Tokens]) -> Tensor:
-        """[tokens, 2, width]: two of each sentence's views, at random."""
-        found = self.get(encoder, sentences)
-        views = [each[torch.randperm(KEPT)[:2] % len(each)] for each in found]
-        return torch.cat(views, dim=1).transpose(0, 1).to(encoder.model.device).float()
+    def draw(self, encoder: Encoder, sentences: list[Tokens], count: int) -> Tensor:
+        """``count`` views of each sentence, at random: [tokens, count, width]."""
+        if encoder.is_frozen:
+            views = _pick(self.read_all(encoder, sentences), count)
+            return views.transpose(0, 1).to(encoder.device).float()
+        masked, stored = None, None
+        if encoder.can_skip_frozen_layers and encoder.device.type == "cpu":
+            stored = (
+                _pick(self._read_frozen_layers(encoder, sentences), count).flatten(0, 1).float()
+            )
+        else:
+            masked = (torch.rand(count * sum(map(len, sentences))) < self.mask_rate).numpy()
+        vectors = encoder.encode_for_training(count * sentences, masked, self.precision, stored)
+        return torch.stack(vectors.chunk(count), dim=1)
 
-    def clean(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
-        """For each sentence, [tokens, width]."""
+    def read_clean(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
+        """Each sentence's unmasked vectors: [tokens, width]."""
         batches = (sentences[first : first + 256] for first in range(0, len(sentences), 256))
-        return [each[0].float() for batch in batches for each in self.get(encoder, batch)]
+        return [each[0].float() for batch in batches for each in self.read_all(encoder, batch)]
 
-    def get(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
-        """For each sentence, [views, tokens, width]. The first view is the clean one."""
-        precision = encoder.settle(self.precision)
-        recipe = [FORMAT, encoder.identity.fingerprint, float(self.mask_rate), precision]
+    def read_all(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
+        """Each sentence's views, the clean one first: [views, tokens, width]."""
+        sizes = [len(sentence) for sentence in sentences]
+        return self._read(encoder, sentences, encoder.identity.fingerprint, encoder.encode, sizes)
+
+    def _read_frozen_layers(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
+        """Each sentence's views as the frozen layers leave them: [views, pieces, width]."""
+        frozen = encoder.frozen_layers
+        weights = [encoder.base.fingerprint, frozen, encoder.delta.fingerprint(frozen)]
+        sizes = [sum(len(w.ids) for w in encoder.pieces.windows([s])) for s in sentences]
+        return self._read(encoder, sentences, weights, encoder.run_frozen_layers, sizes)
+
+    def _read(
+        self,
+        encoder: Encoder,
+        sentences: Sequence[Tokens],
+        weights: object,
+        run: Run,
+        sizes: list[int],
+    ) -> list[Tensor]:
+        """``weights`` names all the weights that ``run`` uses. ``sizes`` has each one's rows."""
+        recipe = [FORMAT, weights, float(self.mask_rate), encoder.resolve_precision(self.precision)]
         keys = [digest([recipe, [encoder.pieces.split(t) for t in s]]) for s in sentences]
-        wanted = dict(zip(keys, sentences, strict=True))
-        found = self._cache.get(wanted, partial(self._encode, encoder))
-        arrays = (np.frombuffer(found[key], np.float16) for key in keys)
-        shapes = ((-1, len(sentence), encoder.width) for sentence in sentences)
-        return [torch.tensor(a).view(shape) for a, shape in zip(arrays, shapes, strict=True)]
+        wanted = dict(zip(keys, zip(sentences, sizes, strict=True), strict=True))
+        found = self._cache.get(wanted, partial(self._encode, run))
+        return [
+            torch.tensor(np.frombuffer(found[key], np.float16)).view(-1, size, encoder.width)
+            for key, size in zip(keys, sizes, strict=True)
+        ]
 
-    def _encode(self, encoder: Encoder, sentences: list[Tokens]) -> list[bytes]:
+    def _encode(self, run: Run, missing: list[tuple[Tokens, int]]) -> list[bytes]:
         # A sentence's masks come from its text, so that runs with any seed can share them.
         masks, kept = [], KEPT if self.mask_rate else 1
-        for tokens in sentences:
+        for tokens, _ in missing:
             rng = np.random.default_rng(int.from_bytes(digest(tokens)[:8]))
             rates = np.array([0.0] + [self.mask_rate] * (kept - 1))[:, None]
             masks.append((rng.random((kept, len(tokens))) < rates).ravel())
-        repeated = [tokens for tokens in sentences for _ in range(kept)]
-        with torch.no_grad():
-            vectors = encoder(repeated, np.concatenate(masks), self.precision).half().cpu()
-        return [part.numpy().tobytes() for part in vectors.split([len(mask) for mask in masks])]
+        repeated = [tokens for tokens, _ in missing for _ in range(kept)]
+        rows = run(repeated, np.concatenate(masks), self.precision).half().cpu()
+        return [part.numpy().tobytes() for part in rows.split([kept * n for _, n in missing])]
+
+
+def _pick(views: list[Tensor], count: int) -> Tensor:
+    """From each sentence's [views, rows, width] to [count, all their rows, width]."""
+    return torch.cat([each[torch.randperm(KEPT)[:count] % len(each)] for each in views], dim=1)

@@ -22,10 +22,8 @@ TEXT = SAMPLE.read_text().split("\n\n")[0]
 @pytest.fixture
 def passes(monkeypatch):
     """The encoder of each forward pass."""
-    seen, forward = [], Encoder.forward
-    monkeypatch.setattr(
-        Encoder, "forward", lambda e, *a, **k: seen.append(e) or forward(e, *a, **k)
-    )
+    seen, forward = [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda e, *a, **k: seen.append(e) or forward(e, *a, **k))
     return seen
 
 
@@ -134,7 +132,7 @@ def test_a_tagger_still_trains_a_shared_encoder(expected, make_nlp, tiny_model):
     optimizer = nlp.initialize(lambda: examples)
     for _ in range(10):
         nlp.update(examples, sgd=optimizer)
-    assert nlp.get_pipe("transformer").model.encoder.tuned
+    assert nlp.get_pipe("transformer").model.encoder.identity.base
     with pytest.warns(ParserkerWarning, match="second encoder"):
         assert nodes(nlp(TEXT)) == expected
     assert [token.tag_ for token in nlp("We left")] == ["PRP", "VBD"]

@@ -37,8 +37,8 @@ def test_everything_stays_on_the_gpu(cpu_doc, gpu, make_nlp, monkeypatch):
     with profile(activities=[ProfilerActivity.CUDA]) as profiler:
         list(nlp.pipe(["It rained.", "We ate."]))
         torch.cuda.synchronize()
-    assert nlp.get_pipe("parserker").features._own.model.device.type == "cuda"
-    assert sum("DtoH" in event.name for event in profiler.events()) == 1
+    assert nlp.get_pipe("parserker").load_model().encoder.device.type == "cuda"
+    assert sum("DtoH" in event.name for event in profiler.events()) == 2  # Probabilities, nodes.
 
 
 def test_mixed_precision(cpu_doc, gpu, make_nlp):
@@ -55,6 +55,6 @@ def test_trains_saves_and_loads(gpu, make_trainable, tmp_path, encoder):
     optimizer = Adam(0.003)
     losses = [nlp.update(examples, sgd=optimizer)["parserker"] for _ in range(40)]
     assert sum(losses[-5:]) < 0.9 * sum(losses[:5])
-    assert nlp.get_pipe("parserker").weights.layer.mean.is_cuda
+    assert nlp.get_pipe("parserker").load_model().layer.mean.is_cuda
     nlp.to_disk(tmp_path)
     assert nodes(spacy.load(tmp_path)(TEXT)) == nodes(nlp(TEXT))

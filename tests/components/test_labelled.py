@@ -9,7 +9,7 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 import spacy_parserker as parserker
-from spacy_parserker.doc.scorer import gold_doc
+from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.codebook import CodeBook, anchor_codes
@@ -39,7 +39,9 @@ def train(make_nlp, encoder, steps=150, **objective):
         objective={"@misc": "spacy-parserker.Supervised.v1", **objective},
     )
     trees = list(read_trees("\n".join(TREES)))
-    examples = [Example(sentence_doc(nlp.vocab, t.tokens), gold_doc(nlp.vocab, t)) for t in trees]
+    examples = [
+        Example(sentence_doc(nlp.vocab, t.tokens), reference_doc(nlp.vocab, t)) for t in trees
+    ]
     fix_random_seed(0)
     nlp.initialize(lambda: examples)
     optimiser = Adam(0.01)

@@ -12,6 +12,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+from spacy_parserker import transformer_config
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 
 from ..invariants import check, nodes
@@ -159,3 +160,19 @@ def test_format_1_classic_parsers_open(kind):
     expected, nlp = json.loads((FIXTURES / "v1/classic.json").read_text()), spacy.blank("en")
     nlp.add_pipe(f"parserker_{kind}").from_disk(FIXTURES / "v1" / kind)
     assert [sentence._.parse_string for sentence in nlp(expected["text"]).sents] == expected[kind]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.filterwarnings("error::spacy_parserker.errors.ParserkerWarning")
+def test_format_3_weights_and_a_format_2_encoder_open(make_nlp, shared):
+    expected, weights = (
+        json.loads((FIXTURES / "v3/tuned.json").read_text()),
+        FIXTURES / "v3/weights",
+    )
+    before = [("transformer", transformer_config(str(weights)))] * shared
+    nlp = make_nlp(*before, pretrained=str(weights))
+    if shared:
+        nlp.get_pipe("transformer").model.from_bytes((FIXTURES / "v3/transformer.bin").read_bytes())
+    assert [sentence._.parse_string for sentence in nlp(expected["text"]).sents] == expected[
+        "trees"
+    ]

@@ -4,7 +4,7 @@ import torch
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_parserker.doc.scorer import gold_doc
+from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.trees.brackets import read_trees
@@ -21,8 +21,8 @@ TREES = list(
 
 
 def encoder_weights(nlp):
-    model = nlp.get_pipe("transformer").model.transformer
-    return {name: parameter.clone() for name, parameter in model.named_parameters()}
+    encoder = nlp.get_pipe("transformer").model.encoder
+    return {name: encoder.delta.merge(name, x) for name, x in encoder.engine.weights.items()}
 
 
 @pytest.mark.parametrize("order", [0, 1])
@@ -65,7 +65,9 @@ def test_the_prior_favours_its_side_and_then_ends(make_trainable, side):
 
 def test_distillation_overfits_a_teachers_trees_and_the_scorer_sees_it(make_trainable):
     nlp, raw = make_trainable(objective={"@misc": "spacy-parserker.Distillation.v1"})
-    examples = [Example(sentence_doc(nlp.vocab, t.tokens), gold_doc(nlp.vocab, t)) for t in TREES]
+    examples = [
+        Example(sentence_doc(nlp.vocab, t.tokens), reference_doc(nlp.vocab, t)) for t in TREES
+    ]
     assert nlp.evaluate(examples)["spans_constituents_r"] < 1
     optimizer = Adam(0.01)
     for _ in range(60):
@@ -80,7 +82,7 @@ def test_distillation_overfits_a_teachers_trees_and_the_scorer_sees_it(make_trai
 
 def test_the_scorer_projects_other_tokens_onto_the_gold_words(nlp):
     [tree] = read_trees("(S (NP (JJ well-built) (NNS boats)) (VBP float))")
-    gold = gold_doc(nlp.vocab, tree)
+    gold = reference_doc(nlp.vocab, tree)
     found = any(span.text == "well-built boats" for span in nlp(gold.text)._.constituents)
     scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold)])
     assert scores["spans_constituents_f"] == found

@@ -13,8 +13,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ...batching import batch_by_size
 from ...cache import Cache, digest
-from ...encoders.encoder import fingerprint
-from ...encoders.files import load_quietly
+from ...encoders.fingerprints import fingerprint_tensors
+from ...encoders.other_families import load_quietly
 from ...errors import ParserkerError, first_line
 from ...trees.spelling import plain
 
@@ -50,7 +50,8 @@ class LanguageModel:
         self.model = model.eval().requires_grad_(False).to(device)
         self.output = model.get_output_embeddings()
         self.edge = model.config.eos_token_id
-        self._fingerprint, self._cache = fingerprint(model), Cache(cache)
+        self._fingerprint = fingerprint_tensors(dict(model.named_parameters()))
+        self._cache = Cache(cache)
 
     def read(self, sentences: Sequence[tuple[Sequence[str], Sequence[bool]]]) -> list[Reading]:
         """Each sentence is its tokens, and whether a space follows each."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import torch
 from spacy.util import registry
@@ -14,8 +13,9 @@ from ...corpus.pipelines import find_parser, load_pipeline
 from ...encoders.precision import check_precision
 from ...errors import check_setting
 from ...model.decoding import forced_scores, whole_parts
+from ...model.parser import ParserModel
 from ...model.sentence import Sentence
-from ..views import ViewCache
+from ..views import Views
 from .vote import Teacher, by_length
 
 
@@ -23,9 +23,9 @@ from .vote import Teacher, by_length
 def make_model_teacher(
     model: str, cache: str | None = None, mask_rate: float = 0.15, precision: str = "fp32"
 ) -> Teacher:
-    """With the last three as they were in training, nothing is encoded again."""
+    """A model as a teacher. With its other settings as in training, nothing is encoded again."""
     check_precision(precision)
-    return ModelTeacher(model, ViewCache(cache, mask_rate, precision))
+    return ModelTeacher(model, Views(cache, mask_rate, precision))
 
 
 @dataclass
@@ -33,10 +33,10 @@ class ModelTeacher:
     """Scores each span by its marginal probability."""
 
     model: str
-    views: ViewCache
+    views: Views
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Tensor]:
-        layer, vectors, scores = self._parser.weights.layer, self.vectors(sentences), {}
+        layer, vectors, scores = self._model.layer, self.vectors(sentences), {}
         for batch in by_length(sentences):
             chosen = [sentences[i] for i in batch]
             lengths, device = [len(s.words) for s in chosen], layer.mean.device
@@ -56,17 +56,16 @@ class ModelTeacher:
         return [each[sentence.words] for each, sentence in zip(found, sentences, strict=True)]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
-        encoder = self._parser.features.encoder(self._parser.weights.encoder)
-        return self.views.clean(encoder, sentences)
+        return self.views.read_clean(self._model.encoder, sentences)
 
     @cached_property
-    def _parser(self) -> Any:
+    def _model(self) -> ParserModel:
         nlp, _ = load_pipeline(self.model, "xx", gpu=get_torch_default_device().type == "cuda")
-        return find_parser(nlp, self.model, hashing=True)
+        return find_parser(nlp, self.model, hashing=True).load_model()
 
 
 def check_model(model: object) -> ModelTeacher:
-    """Other teachers are given one for its encoder."""
+    """The model teacher that another teacher was given for its encoder."""
     check_setting("model", model, isinstance(model, ModelTeacher), "a ModelTeacher")
     assert isinstance(model, ModelTeacher)
     return model

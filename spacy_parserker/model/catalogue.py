@@ -1,0 +1,57 @@
+"""The models that ship with the package, as ``weights/catalogue.json`` lists them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..errors import ParserkerError
+
+FOLDER = Path(__file__).parents[1] / "weights"
+ANY_LANGUAGE = "xx"
+
+
+class ShippedModel(NamedTuple):
+    """One entry of the catalogue. The model's files are in the folder of its name.
+
+    language: a spaCy language code, or "xx" for every language.
+    scripts: those that it was made for, as Unicode's character names begin. Empty means all.
+    default: whether "auto" picks it for its language.
+    """
+
+    language: str
+    kind: Literal["labelled", "unlabelled"]
+    scripts: Sequence[str]
+    default: bool = False
+
+
+SHIPPED = {
+    name: ShippedModel(**entry)
+    for name, entry in json.loads((FOLDER / "catalogue.json").read_bytes()).items()
+}
+
+
+def choose_model(pretrained: str, lang: str | None) -> str:
+    """The model that the ``pretrained`` setting means: "auto" becomes the language's default."""
+    if pretrained != "auto":
+        return pretrained
+    defaults = {model.language: name for name, model in SHIPPED.items() if model.default}
+    if name := defaults.get(str(lang), defaults.get(ANY_LANGUAGE)):
+        return name
+    raise ParserkerError(
+        f"No Parserker model ships for the language {lang!r}. Train one from raw text with "
+        f"`spacy project run train . --vars.corpus=FILE --vars.lang={lang}`, export it, and "
+        "set pretrained to its folder."
+    )
+
+
+def find_folder(name: str) -> Path:
+    """The folder of a shipped model, of an exported one, or of a saved pipeline's parser."""
+    places = [FOLDER / name] if name in SHIPPED else [Path(name), Path(name, "parserker")]
+    for folder in places:
+        if (folder / "parserker.json").is_file():
+            return folder
+    raise ParserkerError(
+        f"There is no Parserker model {name!r}. Set pretrained to {', '.join(SHIPPED)} "
+        "or a folder made by `spacy project run export`."
+    )
