@@ -17,16 +17,21 @@ def find_phrases(
     text: Doc | Span,
     category: str | Iterable[str] | None = None,
     *,
+    function: str | Iterable[str] | None = None,
     which: Literal["all", "outermost", "innermost"] = "all",
     min_words: int = 1,
     max_words: int | None = None,
     min_probability: float = 0.0,
     prefix: str = "",
 ) -> list[Span]:
-    """The nodes that pass every test, parents first. ``which`` then chooses among those."""
+    """The nodes that pass every test, parents first. ``which`` then chooses among those.
+
+    A category may come with a function tag, as in "NP-SBJ". Of several, any one will do.
+    """
     known = which in ("all", "outermost", "innermost")
     check_setting("which", which, known, "all, outermost or innermost")
-    wanted = {category} if isinstance(category, str) else set(category or ())
+    categories, functions = _as_set(category), _as_set(function)
+    wanted = (categories or set()) | (functions or set())
     spans = []
     for part in getters.parts(text, prefix):
         if wanted and not getters.is_labelled(part, prefix):
@@ -36,7 +41,7 @@ def find_phrases(
             item
             for item in parse.items
             if item.node
-            and (category is None or wanted.intersection(item.node.labels))
+            and _has_label(item, categories, functions)
             and min_words <= max(parse.count_words(item), 1)  # A treebank's may be punctuation.
             and (max_words is None or parse.count_words(item) <= max_words)
             and item.node.probability >= min_probability
@@ -47,6 +52,21 @@ def find_phrases(
             if {"all": True, "outermost": parent < 0, "innermost": i not in inner}[which]:
                 spans.append(_span(part.doc, parse, item))
     return spans
+
+
+def _as_set(names: str | Iterable[str] | None) -> set[str] | None:
+    return None if names is None else {names} if isinstance(names, str) else set(names)
+
+
+def _has_label(item: Item, categories: set[str] | None, functions: set[str] | None) -> bool:
+    """Whether one of an item's categories passes both tests. None passes anything."""
+    if categories is None and functions is None:
+        return True
+    return any(
+        (categories is None or categories & {x.label, *(f"{x.label}-{f}" for f in x.functions)})
+        and (functions is None or functions.intersection(x.functions))
+        for x in (item.phrases if item.node and item.node.labels else ())
+    )
 
 
 def without_clauses(text: Doc | Span, *, prefix: str = "") -> list[Span]:

@@ -20,6 +20,7 @@ def assemble(sentence: Sentence, parts: list[Parse], bits: int, codebook: CodeBo
     ends = [sentence.ends[last] for _, last in bounds]
     if parts:
         starts[0], ends[0] = sentence.start_char, sentence.end_char
+    functions = [part.functions_of(i) for part in parts for i in range(len(part.starts))]
     parse = Parse(
         text=sentence.text,
         start=sentence.start_char,
@@ -29,6 +30,7 @@ def assemble(sentence: Sentence, parts: list[Parse], bits: int, codebook: CodeBo
         codes=[code for part in parts for code in part.codes],
         probabilities=[p for part in parts for p in part.probabilities],
         labels=[chain for part in parts for chain in part.labels or ()] if codebook else None,
+        functions=functions if any(functions) else None,
         tags=_tag_tokens(sentence, parts, codebook) if codebook else {},
     )
     if codebook:
@@ -107,6 +109,11 @@ def _insert_node(parse: Parse, bounds: Bounds, inner: Bounds, moved: int) -> Par
     if wider.labels:
         chain = wider.labels[source]
         wider.labels[-1], wider.labels[source] = chain[:moved], chain[moved:]
+    if wider.functions:
+        tags = wider.functions[source]
+        wider.functions[-1], wider.functions[source] = (
+            x if any(x) else () for x in (tags[:moved], tags[moved:])
+        )
     # Back into pre-order, with the first node for each pair of bounds.
     rows = {(wider.starts[i], -wider.ends[i]): i for i in reversed(range(len(wider.starts)))}
     return wider.take_nodes(rows[key] for key in sorted(rows))

@@ -17,7 +17,7 @@ from ..trees.labels import Label
 from ..trees.parse import Parse
 from .assembling import assemble
 from .codebook import CodeBook
-from .hash_layer import HashLayer
+from .hash_layer import HashChart, HashLayer
 from .sentence import Sentence
 
 PART_LENGTH = 100  # The most words in each part of a sentence that is over the limit.
@@ -145,6 +145,10 @@ def _best_trees(
         labels = codebook.find_labels(chart.bit_scores(nodes), nodes.is_leaf, score.isinf())
         columns += [labels, score > 0]
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
+    functions = None
+    if codebook and isinstance(chart, HashChart) and chart.function_head:
+        chains = [codebook.labels[i].categories for i in labelled[0]]
+        functions = chart.function_head.read_tags(chart.function_scores(nodes), chains)
     parses = []
     edges = pairwise(accumulate((2 * n - 1 for n in lengths), initial=0))
     for part, rows in zip(parts, starmap(slice, edges), strict=True):
@@ -153,6 +157,7 @@ def _best_trees(
             ends=[part.start + end for end in ends[rows]],
             codes=codes[rows] if chart.bits else [None] * len(codes[rows]),
             probabilities=probabilities[rows],
+            functions=functions and functions[rows],
         )
         if codebook:
             indices, is_forced = labelled

@@ -17,6 +17,18 @@ class Label(NamedTuple):
 ADDED = Label()  # A node that is there only to make the tree binary.
 
 
+def find_functions(tree: Tree, words: Sequence[int]) -> dict[Bounds, set[str]]:
+    """The function tags over each span of words, each after its category, as in "NP SBJ"."""
+    found: dict[Bounds, set[str]] = {}
+    for phrase in tree.phrases:
+        if phrase.functions:
+            bounds = bisect_left(words, phrase.start), bisect_left(words, phrase.end)
+            names = {f"{phrase.label} {tag}" for tag in phrase.functions}
+            if bounds[0] < bounds[1]:
+                found.setdefault(bounds, set()).update(names)
+    return found
+
+
 def collapse(tree: Tree, words: Sequence[int]) -> dict[Bounds, Label]:
     """``words`` are the positions of the tokens that count. Spans are numbered by them."""
     labels = {(w, w + 1): Label((), tree.tags[i] or "X") for w, i in enumerate(words)}

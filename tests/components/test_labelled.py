@@ -28,7 +28,7 @@ TREES = [
 BOAT = "The old boat of Ann sank because it rained today."
 
 
-def train(make_nlp, encoder, steps=150, **objective):
+def train(make_nlp, encoder, steps=150, trees=TREES, **objective):
     model = {"@architectures": "spacy-parserker.Encoder.v1", "name": encoder, "mask_rate": 0.0}
     nlp = make_nlp(
         ("transformer", {"model": model}),
@@ -38,7 +38,7 @@ def train(make_nlp, encoder, steps=150, **objective):
         hidden_width=64,
         objective={"@misc": "spacy-parserker.Supervised.v1", **objective},
     )
-    trees = list(read_trees("\n".join(TREES)))
+    trees = list(read_trees("\n".join(trees)))
     examples = [
         Example(sentence_doc(nlp.vocab, t.tokens), reference_doc(nlp.vocab, t)) for t in trees
     ]
