@@ -36,7 +36,9 @@ CRAFT_ONLY = {"NML", "TITLE", "HEADING", "CAPTION", "CIT"}
 
 def open_gum(gum: Path, folder: Path = Path("training/gum")) -> Path:
     """Copy the openly licensed documents to a folder of their own."""
-    files = [f for f in _find(gum, "GUM_*_*.ptb", "gum") if f.stem.split("_")[1] in OPEN_GENRES]
+    files = [
+        f for f in find_files(gum, "GUM_*_*.ptb", "gum") if f.stem.split("_")[1] in OPEN_GENRES
+    ]
     return folder if folder.resolve() == gum.resolve() else _gather(files, folder)
 
 
@@ -50,7 +52,7 @@ def gum_split(gum: Path, split: str) -> Path:
 def labelled_trees(gum: Path, craft: Path, every: int) -> Path:
     """GUM's training split, and a share of CRAFT small enough that biology does not swamp it."""
     trees = [*map(_with_wh_subjects, read_treebank([gum_split(gum, "train")]))]
-    for tree in read_treebank(_find(craft, "*.tree", "craft"))[::every]:
+    for tree in read_treebank(find_files(craft, "*.tree", "craft"))[::every]:
         phrases = tuple(phrase for phrase in tree.phrases if phrase.label not in CRAFT_ONLY)
         trees.append(replace(tree, phrases=phrases))
     short = (tree for tree in trees if len(tree.tokens) <= 60)
@@ -67,7 +69,7 @@ def _with_wh_subjects(tree: Tree) -> Tree:
 def chinese_text(chinese: Path) -> Path:
     """GSD in simplified characters, and PUD in traditional ones."""
     names = "zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test", "zh_pud-ud-test"
-    files = [file for name in names for file in _find(chinese, f"{name}.conllu", "chinese")]
+    files = [file for name in names for file in find_files(chinese, f"{name}.conllu", "chinese")]
     return _gather(files, Path("training/chinese"))
 
 
@@ -127,7 +129,7 @@ def _unzip(path: Path) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def _find(folder: Path, pattern: str, variable: str) -> list[Path]:
+def find_files(folder: Path, pattern: str, variable: str) -> list[Path]:
     if files := sorted(folder.rglob(pattern)):
         return files
     raise ParserkerError(

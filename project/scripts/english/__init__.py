@@ -1,0 +1,1 @@
+"""The trees that the labelled English models learn from."""

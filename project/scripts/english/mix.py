@@ -1,0 +1,108 @@
+"""The training, dev and test trees of the labelled English models."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from random import Random
+
+from spacy_parserker.treebanks.penn import read_treebank
+from spacy_parserker.trees.tree import Tree
+
+from .. import assets
+from .branches import Branch, to_branch, to_tree
+from .convention import make_classic
+from .masc import is_news, masc_files, read_masc
+from .reworking import Reworker
+from .styles import restyle
+
+CATEGORIES = {
+    "S", "SBAR", "SBARQ", "SINV", "SQ", "ADJP", "ADVP", "CONJP", "FRAG", "INTJ", "LST", "NAC",
+    "NP", "NX", "PP", "PRN", "PRT", "QP", "RRC", "UCP", "VP", "WHADJP", "WHADVP", "WHNP", "WHPP",
+}  # fmt: skip
+TAGS = {
+    "CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNP", "NNPS", "NNS",
+    "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB", "VBD", "VBG",
+    "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB", "$",
+}  # fmt: skip
+MAX_TOKENS = 60
+MAX_CHARACTERS = 40  # Of a token. Longer ones are mostly links, which cost many word pieces.
+CRAFT_EVERY = 30  # So that biology does not swamp the rest.
+# For each 100 trees from the treebanks, how many are made of each kind in patterns.txt.
+MADE = {"money-sentence": 4.5, "quotation": 4.0, "question": 2.0, "order": 1.5, "short": 2.0}
+
+
+@dataclass(frozen=True)
+class Corpora:
+    """The folders of the three treebanks."""
+
+    masc: Path
+    gum: Path
+    craft: Path = Path("assets/craft")
+
+    def held_out(self, corpus: str, split: str) -> list[Tree]:
+        """The "dev" or "test" trees of "masc" or "gum", in the classic convention."""
+        return [to_tree(tree) for tree in self._read(corpus, split)]
+
+    def training_trees(self, seed: int) -> list[Tree]:
+        """The sentences that are not held out, less repeats, and the trees made from them."""
+        rng = Random(seed)
+        held = (self._read(*each) for each in product(("masc", "gum"), ("dev", "test")))
+        seen = {_key(tree) for trees in held for tree in trees}
+        news, masc, gum, craft = (
+            list(_unseen(filter(is_sound, self._read(corpus, "train")), seen))
+            for corpus in ("masc-news", "masc-other", "gum", "craft")
+        )
+        masc += news
+        trees = masc + gum + craft
+        reworker = Reworker(masc, rng)
+        counts = {kind: round(share * len(trees) / 100) for kind, share in MADE.items()}
+        made = [reworker.make(kind) for kind, count in counts.items() for _ in range(count)]
+        made += filter(None, (reworker.with_money(x) for x in masc if len(x.leaves) < 30))
+        trees += _unseen(made, seen)
+        trees += [tree.copy() for tree in news]  # MASC has little news, so that counts twice.
+        for tree in trees:
+            restyle(tree, rng)
+        return [to_tree(tree) for tree in trees if tree.words]
+
+    def _read(self, corpus: str, split: str) -> Iterator[Branch]:
+        """Only MASC keeps its function tags: GUM's are a parser's, and CRAFT's leave some out."""
+        trees: Iterable[Tree]
+        if corpus == "masc":
+            trees = read_masc(masc_files(self.masc, split))
+        elif corpus.startswith("masc"):
+            files = masc_files(self.masc, split)
+            trees = read_masc(x for x in files if is_news(x) == (corpus == "masc-news"))
+        elif corpus == "gum":
+            trees = read_treebank([assets.gum_split(self.gum, split)])
+        else:
+            trees = read_treebank(assets.find_files(self.craft, "*.tree", "craft"))[::CRAFT_EVERY]
+        for tree in trees:
+            root = make_classic(to_branch(tree))
+            for phrase in root.phrases if corpus in ("gum", "craft") else ():
+                phrase.functions = ()
+            if root.words:
+                yield root
+
+
+def is_sound(tree: Branch) -> bool:
+    """Whether a tree is short enough to train on, and has no stray label."""
+    leaves = tree.leaves
+    return (
+        len(leaves) <= MAX_TOKENS
+        and all(len(x.token) <= MAX_CHARACTERS for x in leaves)
+        and all(x.label in TAGS or x.is_punctuation for x in leaves)
+        and all(phrase.label in CATEGORIES for phrase in tree.phrases)
+    )
+
+
+def _unseen(trees: Iterable[Branch], seen: set[str]) -> Iterator[Branch]:
+    for tree in trees:
+        if (key := _key(tree)) not in seen:
+            seen.add(key)
+            yield tree
+
+
+def _key(tree: Branch) -> str:
+    """What two copies of a sentence share, whatever their case, punctuation and tokens."""
+    return "".join(filter(str.isalnum, "".join(tree.words)))
