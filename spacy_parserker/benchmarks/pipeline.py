@@ -79,7 +79,7 @@ def _stages(job: Callable[[], object]) -> dict[str, float]:
     spent: Counter[str] = Counter()
     places = {
         "encoder": (Encoder, "encode"),
-        "hash layer": (HashLayer, "forward"),
+        "hash layer": (HashLayer, "chart"),
         "chart": (decoding, "_best_trees"),
         "reading": (getters, "doc_constituents"),
     }
