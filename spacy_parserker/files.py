@@ -4,7 +4,6 @@ import bz2
 import codecs
 import gzip
 import io
-import json
 import lzma
 import os
 import re
@@ -22,7 +21,6 @@ from typing import Any
 from .errors import ParserkerError, ParserkerWarning, first_line
 
 STDIN = Path("-")
-JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _HEAD = 4096  # How many of a file's first bytes are looked at.
 
 
@@ -47,7 +45,7 @@ _REFUSED = {
     rb"(?s).{257}ustar(\0|  \0)": "a tar archive. Unpack it, and name the folder",
 }
 _COMPRESSED_ENDINGS = {".gz", ".bz2", ".xz", ".lzma", ".zst"}
-_TEXT_ENDINGS = {".txt", ".csv", ".tsv", ".conllu", ".mrg", *JSON_SUFFIXES}
+_TEXT_ENDINGS = {".txt", ".csv", ".tsv", ".conllu", ".mrg", ".json", ".jsonl", ".ndjson"}
 _NO_TEXT_NAME = re.compile(
     r"thumbs\.db|desktop\.ini|icon\r|~\$.*|.*\.(jpe?g|png|gif|bmp|tiff?|webp|svg|ico|mp[34]|wav"
     r"|pdf|rtf|docx?|xlsx?|pptx?|od[tsp]|zip|exe|lnk|db|parquet|spacy|safetensors)",
@@ -122,7 +120,7 @@ def read_lines(
                 if "\0" in line:
                     raise ParserkerError(
                         f"{path}, line {number}: has NUL characters, so it is not {encoding} text. "
-                        f"If it is UTF-16, say so with {option}, as utf-16-le or utf-16-be."
+                        f"If it is UTF-16, say so with {option}, as utf-16 or utf-16-le."
                     )
                 yield line.removeprefix("\ufeff")  # Files that were joined have several marks.
     except UnicodeError as error:
@@ -138,17 +136,6 @@ def wrong_encoding(origin: str, encoding: str, option: str) -> ParserkerError:
         f"{origin}: not {encoding} text. Name the file's encoding with {option}, such as cp1252, "
         "utf-16 or utf-16-le."
     )
-
-
-def read_json_line(line: str, origin: str) -> dict[str, Any]:
-    """An object that has a text."""
-    try:
-        found = json.loads(line)
-        (found["text"] + str(found.get("id"))).encode()  # Which refuses half a character.
-    except (ValueError, KeyError, TypeError, RecursionError):
-        problem = 'each line must be a JSON object like {"text": "..."}, in valid Unicode'
-        raise ParserkerError(f"{origin}: {problem}.") from None
-    return found
 
 
 @contextmanager

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..corpus.documents import Reading
 from ..errors import ParserkerError
-from ..files import list_files, read_text
-from .options import Encoding, Gpu
+from . import options, streams
 
 PARTS = ("speed", "start-up", "chart", "scaling")
 
@@ -30,14 +30,20 @@ def benchmark(
         str, Option(help="The stock transformer's model.")
     ] = "FacebookAI/roberta-base",
     rounds: Annotated[int, Option(min=1, help="Take the median of this many runs.")] = 3,
-    encoding: Encoding = "utf-8",
-    gpu: Gpu = None,
+    encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
+    field: options.Field = "text",
+    skip_bad_trees: options.SkipBadTrees = False,
+    word_lemma: options.WordLemma = False,
+    gpu: options.Gpu = None,
 ) -> None:
     """Measure speed and memory, beside a stock transformer with no parser on top."""
     parts, models = parts or list(PARTS[:3]), models or ["en", "en:fastest", "en_small"]
     if unknown := set(parts) - set(PARTS):
         raise ParserkerError(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
-    text = "\n\n".join(read_text(file, encoding) for file in list_files(files or []))
+    reading = Reading(encoding, input_format, field, False, False, skip_bad_trees, word_lemma)
+    documents = streams.open_documents(files, None, reading) if files else []
+    text = "\n\n".join(document.read_text() for document in documents)
     if not text.strip() and parts != ["chart"]:
         raise ParserkerError("There is no text to parse. Name a text file, or use --part chart.")
 

@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from ..corpus.documents import Reading
 from ..errors import check_setting
 from . import options, streams
 
@@ -20,6 +21,10 @@ def draw(
     lines: options.Lines = False,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
+    field: options.Field = "text",
+    skip_bad_trees: options.SkipBadTrees = False,
+    word_lemma: options.WordLemma = False,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
@@ -29,7 +34,8 @@ def draw(
     drawable = format is not None or ending not in (".png", ".pdf", ".jpg", ".jpeg")
     check_setting("--output", str(output), drawable, "a name that ends in .svg, .html or .txt")
     output = options.check_output(output, overwrite)
-    sources = streams.open_sources(files, text, encoding)
+    reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
+    documents = streams.open_documents(files, text, reading, output)
 
     from ..corpus.pipelines import load_pipeline
     from ..corpus.streaming import parse_stream
@@ -37,6 +43,6 @@ def draw(
     from ..render.drawing import Drawing
 
     nlp, prefix = load_pipeline(model, lang, precision, gpu)
-    docs = parse_stream(nlp, sources, lines, tokenized)
+    docs = parse_stream(nlp, documents, reading)
     drawing = Drawing(read_parse(each, prefix) for doc in docs for each in sentences(doc, prefix))
     streams.write(output, [f"{drawing if kind == 'text' else getattr(drawing, kind)}\n".encode()])

@@ -4,12 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..corpus.documents import Reading
 from ..errors import check_setting
+from ..render.text import escape_controls
 from . import options
 
 
 def index(
-    inputs: Annotated[list[Path], Argument(help="Text files, JSON Lines or folders.")],
+    inputs: Annotated[list[Path], Argument(help="Files or folders.")],
     output: Annotated[Path, Argument(help="The index's folder.")],
     model: options.Model = "auto",
     lang: options.Lang = None,
@@ -21,8 +23,13 @@ def index(
     workers: Annotated[
         int | None, Option(min=1, help="On Ray. By default one for each GPU, or else each CPU.")
     ] = None,
+    lines: options.Lines = False,
     progress: options.Progress = None,
     encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
+    field: options.Field = "text",
+    skip_bad_trees: options.SkipBadTrees = False,
+    word_lemma: options.WordLemma = False,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
@@ -35,8 +42,8 @@ def index(
 
     runner = RayRunner(address, workers) if on_ray else run_here
     progress = sys.stderr.isatty() if progress is None else progress
-    indexer = Indexer(model, lang, precision, gpu, encoding, progress, runner)
+    reading = Reading(encoding, input_format, field, lines, False, skip_bad_trees, word_lemma)
+    indexer = Indexer(model, lang, precision, gpu, reading, progress, runner)
     manifest = indexer.build(inputs, output, overwrite)
-    print(
-        f"Wrote {output}. Shards: {len(manifest.shards or ())}. Skipped: {len(manifest.skipped)}."
-    )
+    counts = f"Shards: {len(manifest.shards or ())}. Skipped: {len(manifest.skipped)}."
+    print(escape_controls(f"Wrote {output}. {counts}"))

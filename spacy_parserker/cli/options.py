@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -21,6 +21,17 @@ Text = Annotated[str | None, Option("--text", "-t", help="Parse this text.")]
 Lines = Annotated[bool, Option("--lines", help="Each line is one sentence.")]
 Tokenized = Annotated[
     bool, Option("--tokenized", help="Each line is one sentence, split into tokens by spaces.")
+]
+InputFormat = Annotated[
+    Literal["text", "jsonl", "json", "csv", "tsv", "trees", "conllu"] | None,
+    Option(help="By default a file's ending says, or else its first characters."),
+]
+Field = Annotated[str, Option(help="The JSON field or the column that holds the text.")]
+SkipBadTrees = Annotated[
+    bool, Option("--skip-bad-trees", help="Warn of a tree that cannot be read, and go on.")
+]
+WordLemma = Annotated[
+    bool, Option("--word-lemma", help="A treebank's leaves are a word, a hyphen and a lemma.")
 ]
 Progress = Annotated[bool | None, Option(help="By default it shows in a terminal.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]

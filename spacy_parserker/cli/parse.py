@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from ..corpus.documents import Reading
 from . import options, streams
 
 Format = Literal["brackets", "jsonl", "nested", "forest", "binary", "docbin"]
@@ -19,12 +20,17 @@ def parse(
     tokenized: options.Tokenized = False,
     progress: options.Progress = None,
     encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
+    field: options.Field = "text",
+    skip_bad_trees: options.SkipBadTrees = False,
+    word_lemma: options.WordLemma = False,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
     """Parse text, and write one sentence a line."""
     output = options.check_output(output, overwrite)
-    sources = streams.open_sources(files, text, encoding)
+    reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
+    documents = streams.open_documents(files, text, reading, output)
 
     from ..corpus.output import sentence_lines, to_docbin
     from ..corpus.pipelines import limit_kernel_caches, load_pipeline
@@ -32,7 +38,7 @@ def parse(
 
     limit_kernel_caches()
     nlp, prefix = load_pipeline(model, lang, precision, gpu)
-    docs = parse_stream(nlp, sources, lines, tokenized, keep=format == "docbin")
+    docs = parse_stream(nlp, documents, reading, keep=format == "docbin")
     if format == "docbin":
         streams.write(output, [to_docbin(streams.counted(docs, "Docs", progress, output))])
     else:

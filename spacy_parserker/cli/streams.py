@@ -1,7 +1,7 @@
 """Where a command's text comes from, and where its result goes."""
 
-import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,28 +9,40 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..errors import ParserkerError
-from ..files import STDIN, list_files, read_lines, replacing
+from ..corpus.documents import (
+    Document,
+    Reading,
+    check_file,
+    is_rereadable,
+    read_documents,
+    split_lines,
+)
+from ..errors import ParserkerError, check_setting
+from ..files import STDIN, list_files, replacing
+from ..render.text import escape_controls
 
 T = TypeVar("T")
 
 
-def open_sources(paths: list[Path] | None, text: str | None, encoding: str) -> list[Iterable[str]]:
-    """The lines of each. A file is not opened until they are asked for."""
+def open_documents(
+    paths: list[Path] | None, text: str | None, reading: Reading, output: Path | None = None
+) -> Iterable[Document]:
+    """The documents to parse. Every file is checked first, so an error comes before any output."""
     if text is not None:
         if paths:
             raise ParserkerError("Give files or --text, not both.")
-        return [io.StringIO(check_text(text, "--text"), newline=None)]
+        kind = reading.input_format
+        check_setting("--input-format", kind, kind in (None, "text"), "text, or name a file")
+        return [Document(split_lines(re.sub(r"\r{0,2}\n|\r", "\n", check_text(text, "--text"))))]
     paths = paths or [STDIN]
     if missing := [str(path) for path in paths if path != STDIN and not os.path.lexists(path)]:
         raise ParserkerError(f"There is no file {missing[0]!r}. Check the path, or use --text.")
-    files = list_files(paths)
+    files = list_files(paths, reading.encoding, [output] if output else [])
     if not files:
-        raise ParserkerError(f"There are no files in {paths[0]}. Check the path.")
-    for file in files:
-        if file != STDIN and file.is_file():
-            sum(1 for _ in read_lines(file, encoding))  # Finds a wrong encoding before any output.
-    return [read_lines(file, encoding) for file in files]
+        raise ParserkerError(f"There are no files of text in {paths[0]}. Check the path.")
+    for file in filter(is_rereadable, files):
+        check_file(file, reading)
+    return (document for file in files for document in read_documents(file, reading))
 
 
 def check_text(text: str, name: str) -> str:
@@ -42,7 +54,11 @@ def check_text(text: str, name: str) -> str:
 
 
 def write(output: Path | None, parts: Iterable[bytes]) -> None:
+    """Write to a file, or to standard output. A terminal is sent no control characters."""
     if output is None:
+        if sys.stdout.isatty():
+            texts = (part.decode(errors="backslashreplace") for part in parts)
+            parts = (escape_controls(text, keep="\n\t").encode() for text in texts)
         sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
     else:

@@ -1,40 +1,147 @@
-"""The documents in text files and JSON Lines."""
+"""The one reader of documents, for every command and for training."""
 
-import io
-from collections.abc import Callable, Iterable, Iterator
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple, NoReturn
 
-from ..errors import ParserkerError
-from ..files import JSON_SUFFIXES, read_json_line, read_lines
+from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..files import STDIN, plain_suffix, read_lines, wrong_encoding
+from ..treebanks import conllu, kinds
+from ..treebanks.reading import declared_encoding, read_string
+from .records import Skip, read_json, read_table, sniff_records
 
-Document = tuple[str, Iterable[str]]  # Its name, and its lines.
-
-
-def read_documents(
-    files: Iterable[Path], root: Path, encoding: str, skip: Callable[[str], None]
-) -> Iterator[Document]:
-    """Names are counted from ``root``. ``skip`` is told of each one that cannot be read."""
-    for file in files:
-        name = file.absolute().relative_to(root).as_posix().encode(errors="replace").decode()
-        try:
-            if file.suffix.lower() in JSON_SUFFIXES:
-                yield from _json_documents(file, name, encoding, skip)
-            else:
-                sum(1 for _ in read_lines(file, encoding))  # So that it is in whole or not at all.
-                yield name, read_lines(file, encoding)
-        except (ParserkerError, OSError) as error:
-            skip(str(error))
+FORMATS = ("text", "jsonl", "json", "csv", "tsv", *kinds.KINDS)
+_SUFFIXES = {
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+    **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv"},
+}
+_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+Tokens = tuple[Sequence[str], list[bool] | None]  # A sentence's, and which have a space after.
 
 
-def _json_documents(
-    file: Path, name: str, encoding: str, skip: Callable[[str], None]
-) -> Iterator[Document]:
-    for number, line in enumerate(read_lines(file, encoding, errors="surrogateescape"), 1):
-        if line.strip():
-            try:
-                found = read_json_line(line, f"{file}, line {number}")
-            except ParserkerError as error:
-                skip(str(error))
-            else:
-                own = found.get("id")
-                yield f"{name}:{number}" if own is None else str(own), io.StringIO(found["text"])
+@dataclass(frozen=True)
+class Reading:
+    """How files are read. Each field is the option of that name."""
+
+    encoding: str = "utf-8"
+    input_format: str | None = None
+    field: str = "text"
+    lines: bool = False
+    tokenized: bool = False
+    skip_bad_trees: bool = False
+    word_lemma: bool = False
+
+    def __post_init__(self) -> None:
+        known = self.input_format in (None, *FORMATS)
+        check_setting("--input-format", self.input_format, known, f"one of {', '.join(FORMATS)}")
+
+
+class Document(NamedTuple):
+    """A file, or one of its records. It has lines of text, or a treebank's sentences.
+
+    number: a record's line, or its place in an array.
+    """
+
+    lines: Iterable[str] = ()
+    sentences: Iterable[Tokens] = ()
+    id: str | None = None
+    number: int | None = None
+
+    def read_text(self) -> str:
+        """The whole text. Each of a treebank's sentences is a paragraph."""
+        return "".join(self.lines) + "\n\n".join(" ".join(tokens) for tokens, _ in self.sentences)
+
+
+def refuse(error: ParserkerError) -> NoReturn:
+    raise error
+
+
+def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterator[Document]:
+    """A file's documents, as they are read. ``skip`` is told of each record that cannot be."""
+    encoding = declared_encoding(file, reading.encoding)
+    read = partial(read_lines, file, encoding, errors="surrogateescape")
+    lines = read()
+    head = _read_head(lines)
+    kind = _choose_kind(file, "".join(head), reading)
+    if kind in ("csv", "tsv") and not is_rereadable(file):
+        read = partial(iter, [*head, *lines])  # type: ignore[assignment]
+
+    def check(line: str, number: int) -> str:
+        if _UNDECODED.search(line):
+            raise wrong_encoding(f"{file}, line {number}", encoding, "--encoding")
+        return line
+
+    def checked(lines: Iterable[str]) -> Iterator[str]:
+        return (check(line, number) for number, line in enumerate(lines, 1))
+
+    if kind == "text":
+        yield Document(checked(chain(head, lines)))
+    elif kind in kinds.KINDS:
+        text = "".join(checked(chain(head, lines)))
+        yield Document(sentences=_read_sentences(text, str(file), kind, reading))
+    else:
+        records = (
+            read_table(lambda: checked(read()), str(file), kind, reading.field, skip)
+            if kind in ("csv", "tsv")
+            else read_json(chain(head, lines), str(file), reading.field, check, skip)
+        )
+        for number, own, text in records:
+            yield Document(split_lines(text) or [""], id=own, number=number)
+
+
+def check_file(file: Path, reading: Reading, skip: Skip = refuse) -> None:
+    """Read a file to its end, so that what is wrong is found before any of it is used."""
+    with warnings.catch_warnings(action="ignore", category=ParserkerWarning):
+        for document in read_documents(file, reading, skip):
+            for _ in chain(document.lines, document.sentences):
+                pass
+
+
+def find_format(file: Path, reading: Reading) -> str:
+    """Which of FORMATS a file will be read as."""
+    head = _read_head(read_lines(file, reading.encoding, errors="replace"))
+    return _choose_kind(file, "".join(head), reading)
+
+
+def is_rereadable(file: Path) -> bool:
+    return file != STDIN and file.is_file()
+
+
+def split_lines(text: str) -> list[str]:
+    """A text's lines, each with its own line end."""
+    return _LINE.findall(text)
+
+
+def _read_head(lines: Iterator[str]) -> list[str]:
+    """Take a file's first lines, enough to tell its kind."""
+    head, size = [], 0
+    while size < kinds.HEAD and (line := next(lines, None)) is not None:
+        head.append(line)
+        size += len(line)
+    return head
+
+
+def _choose_kind(file: Path, head: str, reading: Reading) -> str:
+    head = head[: kinds.HEAD]
+    return (
+        reading.input_format
+        or _SUFFIXES.get(plain_suffix(file))
+        or kinds.find_kind(file, head)
+        or sniff_records(head, reading.field)
+        or "text"
+    )
+
+
+def _read_sentences(text: str, source: str, kind: str, reading: Reading) -> Iterator[Tokens]:
+    if kind == "conllu":
+        return conllu.read_tokens(text, source)
+    trees = read_string(
+        text, source, kind=kind, skip_bad=reading.skip_bad_trees, word_lemma=reading.word_lemma
+    )
+    return ((tree.tokens, None) for tree in trees if tree.tokens)

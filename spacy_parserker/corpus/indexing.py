@@ -12,16 +12,15 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..cache import digest
-from ..doc.texts import passages
 from ..errors import ParserkerError, ParserkerWarning
 from ..files import STDIN, list_files, write_files
 from ..model.catalogue import SHIPPED, find_folder
 from ..weight_files import read_files
-from .documents import Document, read_documents
+from .documents import Document, Reading, check_file, read_documents
 from .index import MANIFEST, MODEL, SHARDS, Manifest, shard_path
 from .pipelines import find_parser, is_pipeline, load_pipeline
-from .shards import PENDING, Passage, ShardWriter, skipped_in
-from .streaming import gather
+from .shards import PENDING, ShardWriter, skipped_in
+from .streaming import cut_passages, gather
 
 SHARD_CHARACTERS = 200_000
 # Given ShardWriter's arguments and its tasks, it yields once for each task that is done.
@@ -38,14 +37,14 @@ class Indexer:
     lang: str | None = None
     precision: str | None = None
     gpu: bool | None = None
-    encoding: str = "utf-8"
+    reading: Reading = Reading()
     progress: bool = False
     runner: Runner = run_here
 
     def build(self, inputs: list[Path], folder: Path, overwrite: bool = False) -> Manifest:
         """An index that is already there can be searched until the new one is whole."""
         inputs, folder = [*dict.fromkeys(inputs)], folder.resolve()
-        files, root = _find_files(inputs, folder)
+        files, root = _find_files(inputs, folder, self.reading.encoding)
         nlp, _ = load_pipeline(self.model, self.lang, self.precision, self.gpu)
         manifest, model_files = self._describe(nlp, inputs)
         _claim(folder, manifest, overwrite)
@@ -54,7 +53,7 @@ class Indexer:
             manifest.skipped.append(problem)
             warnings.warn(f"Skipped {problem}", ParserkerWarning, stacklevel=1)
 
-        documents = read_documents(files, root, self.encoding, skip)
+        documents = _name_documents(files, root, self.reading, skip)
         manifest.shards = [*self._plan(nlp, documents, folder, manifest)]
         if not manifest.shards:
             fix = manifest.skipped[0] if manifest.skipped else "Check the path."
@@ -87,11 +86,16 @@ class Indexer:
         return Manifest(model.fingerprint, *about), files
 
     def _plan(
-        self, nlp: Language, documents: Iterable[Document], folder: Path, manifest: Manifest
+        self,
+        nlp: Language,
+        documents: Iterable[tuple[str, Document]],
+        folder: Path,
+        manifest: Manifest,
     ) -> Iterator[str]:
         """Names every shard, and sets aside the text of those that are missing."""
         recipe = manifest.fingerprint, manifest.model, manifest.lang, self.precision or "fp32"
-        parts = (Passage(name, *each) for name, lines in documents for each in passages(nlp, lines))
+        cut = (cut_passages(nlp, document, name, self.reading) for name, document in documents)
+        parts = (passage for passages in cut for passage in passages if passage.text)
         shards = enumerate(gather(parts, lambda passage: len(passage.text), SHARD_CHARACTERS))
         while True:
             with nlp.memory_zone():
@@ -108,13 +112,30 @@ def _is_path(model: str) -> bool:
     return model not in ("auto", *SHIPPED) and Path(model).exists()
 
 
-def _find_files(inputs: list[Path], folder: Path) -> tuple[list[Path], Path]:
+def _name_documents(
+    files: Iterable[Path], root: Path, reading: Reading, skip: Callable[[str], None]
+) -> Iterator[tuple[str, Document]]:
+    """Names are counted from ``root``. ``skip`` is told of each file or record that is left out."""
+    for file in files:
+        try:
+            check_file(file, reading, lambda error: None)
+        except (ParserkerError, OSError) as error:
+            skip(str(error))
+            continue
+        name = file.absolute().relative_to(root).as_posix().encode(errors="replace").decode()
+        for document in read_documents(file, reading, lambda error: skip(str(error))):
+            place = name if document.number is None else f"{name}:{document.number}"
+            yield document.id or place, document
+
+
+def _find_files(inputs: list[Path], folder: Path, encoding: str) -> tuple[list[Path], Path]:
     """The files, each once, and the folder that they all lie in."""
     if any(path == STDIN or path.is_fifo() for path in inputs):
         raise ParserkerError("An index is made from files, so that it can resume. Name some.")
-    list_files(inputs)
+    list_files(path for path in inputs if not path.is_dir())
     inputs = [Path(os.path.abspath(path)) for path in inputs]  # noqa: PTH100 (Links keep their names.)
-    files = [f for f in dict.fromkeys(list_files(inputs)) if folder not in f.resolve().parents]
+    listed = dict.fromkeys(list_files(inputs, encoding, [folder]))
+    files = [file for file in listed if folder not in file.resolve().parents]
     return files, Path(os.path.commonpath([x if x.is_dir() else x.parent for x in inputs]))
 
 

@@ -10,12 +10,17 @@ from ..doc.records import user_data
 from ..render import exports
 from ..trees.brackets import write_tree
 from ..trees.parse import Parse
+from .streaming import DOCUMENT
 
 
 def sentence_lines(doc: Doc, prefix: str, format: str) -> Iterator[str]:
     """A line for each sentence. An empty Doc has one too, so lines in and out stay level."""
     parses = [getters.read_parse(sentence, prefix) for sentence in getters.sentences(doc, prefix)]
-    return map(_WRITERS[format], parses or [Parse()])
+    lines = map(_WRITERS[format], parses or [Parse()])
+    if DOCUMENT in doc.user_data and format in ("jsonl", "nested", "binary"):
+        opening = json.dumps({DOCUMENT: doc.user_data[DOCUMENT]})[:-1]
+        return (f"{opening}, {line[1:]}" for line in lines)
+    return lines
 
 
 def to_docbin(docs: Iterable[Doc]) -> bytes:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,15 +16,10 @@ from ..trees.brackets import write_tree
 from ..trees.parse import Parse
 from .index import SCHEMA, shard_path
 from .pipelines import limit_kernel_caches, load_pipeline
+from .streaming import Passage
 
 PENDING = ".pending"  # The folder of the text that is still to be parsed, a file a shard.
 ROW_GROUP = 32_768
-
-
-class Passage(NamedTuple):
-    document: str
-    start: int
-    text: str
 
 
 class ShardWriter:
@@ -55,11 +50,11 @@ class ShardWriter:
     def _tables(self, passages: list[Passage], skipped: list[str]) -> list[pa.Table]:
         """If a batch fails, its halves are tried, until the passage at fault is alone."""
         try:
-            docs = self.nlp.pipe(self.nlp.tokenizer(passage.text) for passage in passages)
+            docs = self.nlp.pipe(passage.make_doc(self.nlp) for passage in passages)
             return [self._table(*pair) for pair in zip(passages, docs, strict=True)]
         except ValueError as error:
             if len(passages) == 1:
-                document, start, _ = passages[0]
+                document, start, *_ = passages[0]
                 skipped.append(f"{document}, the paragraph at {start}: {first_line(error)}.")
                 return []
         half = len(passages) // 2

@@ -11,7 +11,6 @@ from ..trees.tree import Tree
 from .kinds import find_kind
 from .reading import read_file
 
-SUFFIXES = {".mrg", ".ptb", ".tree", ".trees"}
 NOTES = {"README", "LICENSE", "LICENCE"}
 
 

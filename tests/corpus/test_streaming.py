@@ -1,6 +1,7 @@
 from itertools import count, islice
 
 from spacy_parserker.corpus import streaming
+from spacy_parserker.corpus.documents import Document, Reading
 from spacy_parserker.doc import texts
 
 from ..tiny import SAMPLE
@@ -19,6 +20,6 @@ def test_a_long_paragraph_is_cut_only_between_sentences(nlp, monkeypatch):
 def test_endless_input_is_parsed_and_leaves_no_words_behind(make_nlp, monkeypatch):
     monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 100)
     nlp, lines = make_nlp(), (f"Item x{i} came.\n" for i in count())
-    docs = streaming.parse_stream(nlp, [lines], lines=True)
+    docs = streaming.parse_stream(nlp, [Document(lines)], Reading(lines=True))
     assert [len(doc._.constituents) for doc in islice(docs, 50)] == [5] * 50
     assert "x49" in nlp.vocab.strings and "x3" not in nlp.vocab.strings
