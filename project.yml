@@ -7,6 +7,12 @@ vars:
   # What to train on. With no corpus: GUM if it is there, or else project/sample.txt.
   corpus: ""
   encoding: "utf-8"
+  # How it is read. Each is as the option of that name in docs/input.md.
+  input_format: ""
+  field: "text"
+  lines: false
+  skip_bad_trees: false
+  word_lemma: false
   lang: "en"
   gum: "assets/gum"
   craft: "assets/craft"
@@ -103,6 +109,8 @@ commands:
       - >-
         python -m project.scripts.train --output "${vars.output}" --config "${vars.config}"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
         --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
 
@@ -113,6 +121,8 @@ commands:
         python -m project.scripts.teach "${vars.output}" "${vars.taught}"
         --teachers "${vars.teachers}" --corpus "${vars.corpus}" --gum "${vars.gum}"
         --encoding "${vars.encoding}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --cache "${vars.cache}" --set "${vars.set}"
 
   - name: distil
@@ -130,6 +140,8 @@ commands:
         python -m project.scripts.train_labelled --output "${vars.labelled}"
         --config "${vars.labelled_config}" --source "${vars.source}"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
         --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
 
@@ -139,6 +151,8 @@ commands:
       - >-
         python -m project.scripts.train_classic ccm "${vars.classic}/ccm" --corpus "${vars.corpus}"
         --gum "${vars.gum}" --encoding "${vars.encoding}" --lang "${vars.lang}"
+        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --tags "${vars.tags}" --seed "${vars.seed}" --set "${vars.set}"
 
   - name: train-prpn
@@ -147,6 +161,8 @@ commands:
       - >-
         python -m project.scripts.train_classic prpn "${vars.classic}/prpn"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --lang "${vars.lang}" --seed "${vars.seed}" --set "${vars.set}"
 
   - name: train-branching

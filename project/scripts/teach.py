@@ -9,7 +9,7 @@ from spacy_parserker.running import run_function
 from spacy_parserker.training import teaching
 
 from .stages import CONFIGS, going_on_from, settings_for, teaching_by
-from .train import choose_corpus, parse_settings
+from .train import choose_corpus, parse_settings, reader_settings
 
 
 def teach(
@@ -19,6 +19,7 @@ def teach(
     teachers: str = "",
     corpus: str = "",
     encoding: str = "utf-8",
+    reading: str = "",
     seed: int = 0,
     gpu: int = -1,
     cache: str = "",
@@ -30,6 +31,7 @@ def teach(
         "paths.train": str(choose_corpus(corpus, gum, lang)),
         "paths.cache": cache or None,
         "vars.encoding": encoding,
+        **reader_settings(reading),
         "nlp.lang": lang,
         "system.seed": seed,
     }

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import srsly
 from typer import Option
 
+from spacy_parserker.corpus.documents import Reading
 from spacy_parserker.errors import check_setting
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run
@@ -23,6 +24,7 @@ def train(
     gum: Annotated[Path, Option()],
     corpus: str = "",
     encoding: str = "utf-8",
+    reading: str = "",
     lang: str = "en",
     encoder: str = "",
     steps: int = 0,
@@ -33,12 +35,26 @@ def train(
 ) -> None:
     overrides = common_settings(choose_corpus(corpus, gum, lang), cache, seed, steps)
     overrides |= {"vars.encoding": encoding} | language_settings(lang, encoder)
+    overrides |= reader_settings(reading)
     run.train(config, output, overrides | parse_settings(settings), gpu)
 
 
 def common_settings(corpus: Path, cache: str, seed: int, steps: int) -> dict[str, Any]:
     settings = {"paths.train": str(corpus), "paths.cache": cache or None, "system.seed": seed}
     return settings | ({"vars.steps": steps} if steps else {})
+
+
+def reader_settings(reading: str, section: str = "corpora.train.") -> dict[str, Any]:
+    """The workflow's variables for reading a corpus, less those that are at their defaults."""
+    settings = {}
+    for name, value in parse_settings(reading).items():
+        default = getattr(Reading(), name)
+        if isinstance(default, bool):
+            value = {"true": True, "false": False}.get(str(value).lower(), value)
+            check_setting(name, value, value in (True, False), "true or false")
+        if value not in ("", default):
+            settings[section + name] = bool(value) if isinstance(default, bool) else str(value)
+    return settings
 
 
 def language_settings(lang: str, encoder: str) -> dict[str, Any]:

@@ -12,15 +12,13 @@ from spacy.training import Example
 from typer import Option
 
 from spacy_parserker.corpus.pipelines import check_language
-from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run
-from spacy_parserker.training.readers import OPTION, make_text_reader
-from spacy_parserker.treebanks.penn import read_treebank
+from spacy_parserker.training.readers import make_text_reader, make_tree_reader
 
-from .train import choose_corpus, parse_settings
+from .train import choose_corpus, parse_settings, reader_settings
 
 
 def train_classic(
@@ -29,6 +27,7 @@ def train_classic(
     gum: Annotated[Path, Option()],
     corpus: str = "",
     encoding: str = "utf-8",
+    reading: str = "",
     lang: str = "en",
     tags: Annotated[str, Option(help='For CCM: "gold", or a pipeline with a tagger.')] = "",
     seed: int = 0,
@@ -36,7 +35,8 @@ def train_classic(
 ) -> None:
     corpora = [] if parser == "branching" else [choose_corpus(corpus, gum, lang)]
     config = {"seed": seed} | parse_settings(settings)
-    fit(parser, config, corpora, output, lang, encoding, tags if parser == "ccm" else "")
+    options = {"encoding": encoding} | reader_settings(reading, section="")
+    fit(parser, config, corpora, output, lang, options, tags if parser == "ccm" else "")
 
 
 def fit(
@@ -45,13 +45,13 @@ def fit(
     corpora: Sequence[Path],
     output: Path,
     lang: str = "en",
-    encoding: str = "utf-8",
+    options: dict[str, Any] | None = None,
     tags: str = "",
 ) -> Path:
     check_language(lang)
     run.check_replaceable(output)
     nlp = spacy.load(tags) if tags not in ("", "gold") else spacy.blank(lang)
-    docs = [doc for corpus in corpora for doc in _docs(nlp, corpus, encoding, tags == "gold")]
+    docs = [doc for corpus in corpora for doc in _docs(nlp, corpus, options or {}, tags == "gold")]
     examples = [Example(doc, doc) for doc in nlp.pipe(docs)]
     with run.explaining(Path("docs/parsers.md")):
         config = ({"classes": "tags"} if tags else {}) | config
@@ -65,17 +65,17 @@ def fit(
     return output
 
 
-def _docs(nlp: Language, corpus: Path, encoding: str, gold_tags: bool) -> list[Doc]:
+def _docs(nlp: Language, corpus: Path, options: dict[str, Any], gold_tags: bool) -> list[Doc]:
     if not gold_tags:
-        return [eg.predicted for eg in make_text_reader(str(corpus), encoding, min_words=2)(nlp)]
-    trees = read_treebank([corpus], encoding=encoding, option=OPTION)
-    if not all(tree.tags[0] for tree in trees):
+        return [eg.predicted for eg in make_text_reader(str(corpus), min_words=2, **options)(nlp)]
+    for_trees = {name: value for name, value in options.items() if name not in ("field", "lines")}
+    examples = list(make_tree_reader(str(corpus), **for_trees)(nlp))
+    if not all(example.reference[0].tag_ for example in examples):
         raise ParserkerError(f"Some trees in {corpus} have no tags. Leave --vars.tags out.")
-    docs = [sentence_doc(nlp.vocab, tree.tokens) for tree in trees]
-    for doc, tree in zip(docs, trees, strict=True):
-        for token, tag in zip(doc, tree.tags, strict=True):
-            token.tag_ = tag
-    return docs
+    for example in examples:
+        for token, tagged in zip(example.predicted, example.reference, strict=True):
+            token.tag_ = tagged.tag_
+    return [example.predicted for example in examples]
 
 
 if __name__ == "__main__":

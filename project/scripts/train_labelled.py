@@ -11,7 +11,7 @@ from spacy_parserker.training import run
 
 from .assets import gum_split
 from .stages import CONFIGS, starting_from
-from .train import common_settings, language_settings, parse_settings
+from .train import common_settings, language_settings, parse_settings, reader_settings
 
 
 def train_labelled(
@@ -21,6 +21,7 @@ def train_labelled(
     source: str = "",
     corpus: str = "",
     encoding: str = "utf-8",
+    reading: str = "",
     lang: str = "en",
     encoder: str = "",
     steps: int = 0,
@@ -36,7 +37,7 @@ def train_labelled(
         starting_from(source) | {"nlp.lang": lang} if source else language_settings(lang, encoder)
     )
     overrides = common_settings(trees, cache, seed, steps) | start
-    overrides |= {"vars.encoding": encoding} | parse_settings(settings)
+    overrides |= {"vars.encoding": encoding} | reader_settings(reading) | parse_settings(settings)
     run.train(config, output, overrides, gpu)
 
 

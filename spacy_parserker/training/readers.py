@@ -61,7 +61,7 @@ def make_tree_reader(
     return partial(_tree_examples, path, {"encoding": encoding, **options})
 
 
-def corpus_files(path: Path, reading: Reading = Reading()) -> list[Path]:  # noqa: B008
+def corpus_files(path: Path, reading: Reading) -> list[Path]:
     """A file, or a folder's files, less notes and plain text with an ending such as .log."""
     files = list_files([path], reading.encoding)
     if not path.is_dir():

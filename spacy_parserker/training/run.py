@@ -17,6 +17,7 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
 from thinc.api import ConfigValidationError
 
+from ..corpus.documents import Reading
 from ..corpus.pipelines import check_language, choose_device
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
@@ -111,7 +112,11 @@ def _previous(output: Path) -> Path:
 
 def _run_name(settings: dict[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    for file in corpus_files(Path(settings["paths"]["train"])):
+    reader = settings["corpora"]["train"]
+    reading = Reading(
+        reader.get("encoding", "utf-8"), reader.get("input_format"), reader.get("field", "text")
+    )
+    for file in corpus_files(Path(settings["paths"]["train"]), reading):
         digest.update(file.read_bytes())
     if source := settings.get("paths", {}).get("source"):
         digest.update(ParserModel.load(source).fingerprint.encode())
