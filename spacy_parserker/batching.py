@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def batch_by_size(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Smallest first, each batch within the budget when padded to its largest item.
+    """Batches, smallest first, each within the budget when padded to its largest item.
 
     An item that is over the budget by itself is a batch of one.
     """

@@ -18,7 +18,7 @@ def digest(value: object) -> bytes:
 
 
 class Cache:
-    """``path`` is an SQLite file, which runs may share. With None, entries stay in memory."""
+    """A store of results: an SQLite file that runs may share, or with no ``path`` memory."""
 
     def __init__(self, path: str | None) -> None:
         self.path = path

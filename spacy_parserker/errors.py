@@ -2,11 +2,11 @@
 
 
 class ParserkerError(ValueError):
-    """Bad input or a bad setting. The message is one line: the cause, then the fix."""
+    """An error from bad input or a bad setting. It is one line: the cause, then the fix."""
 
 
 class ParserkerWarning(UserWarning):
-    """The result is sound, but may not be what was expected."""
+    """A warning that the result is sound, but may not be what was expected."""
 
 
 def check_setting(name: str, value: object, valid: bool, expected: str) -> None:

@@ -12,7 +12,7 @@ _forked = False
 
 
 class ModelLock:
-    """Lets threads take turns in a model. They lose nothing, as torch uses every core."""
+    """A lock by which threads take turns in a model. They lose nothing: torch uses every core."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()

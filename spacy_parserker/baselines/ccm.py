@@ -19,7 +19,10 @@ SMOOTHING = torch.tensor([[8.0], [2.0]], dtype=torch.float64)
 
 
 class CCM:
-    """counts: [2, items], how often each was no constituent, and how often it was one."""
+    """The constituent-context model.
+
+    counts: [2, items], how often each was no constituent, and how often it was one.
+    """
 
     def __init__(
         self,
@@ -33,14 +36,14 @@ class CCM:
         self.counts = counts or [SMOOTHING.new_zeros(2, len(x)) for x in (yields, contexts)]
 
     @classmethod
-    def over(cls, sentences: Sequence[Classes]) -> "CCM":
+    def from_sentences(cls, sentences: Sequence[Classes]) -> "CCM":
         """An untrained model of the yields and contexts in some sentences."""
         spans = [(s, i, j) for s in sentences for j in range(len(s) + 1) for i in range(j + 1)]
         contexts = {((EDGE, *s)[i], (*s, EDGE)[j]) for s, i, j in spans}
         return cls(sorted({s[i:j] for s, i, j in spans}), sorted(contexts))
 
     def train(self, sentences: Sequence[Classes], iterations: int) -> Iterator[float]:
-        """EM. Yields each step's log likelihood plus its log prior, which never falls."""
+        """Run EM, and yield each step's log likelihood plus its log prior, which never falls."""
         lengths = [len(sentence) for sentence in sentences]
         items = self._items(sentences)
         n = max(lengths)
@@ -62,18 +65,18 @@ class CCM:
             yield float(chart.log_partition.sum() + other[is_span].sum() - log_trees + prior)
 
     def span_scores(self, sentences: Sequence[Classes]) -> Tensor:
-        """[batch, n + 1, n + 1]: the log odds that a span's being a constituent adds."""
+        """The log odds that each span adds by being a constituent: [batch, n + 1, n + 1]."""
         yields, contexts = (table[1] - table[0] for table in self._log_probabilities())
         items = self._items(sentences)
         return yields[items[0]] + contexts[items[1]]
 
     def _log_probabilities(self) -> list[Tensor]:
-        """[2, items + 1] for yields, and for contexts. The last column is for unseen ones."""
+        """Yields' and contexts' log probabilities, each [2, items + 1]. Unseen ones come last."""
         smoothed = (pad(counts, (0, 1)) + SMOOTHING for counts in self.counts)
         return [(each / each[:, :-1].sum(1, keepdim=True)).log() for each in smoothed]
 
     def _items(self, sentences: Sequence[Classes]) -> Tensor:
-        """[2, batch, n + 1, n + 1]: the number of each span's yield and context, or -1."""
+        """The number of each span's yield and context, or -1: [2, batch, n + 1, n + 1]."""
         size = max(map(len, sentences)) + 1
         items = torch.full((2, len(sentences), size, size), -1)
         for yields, contexts, s in zip(*items.numpy(), sentences, strict=True):
@@ -86,7 +89,7 @@ class CCM:
 
 
 def split_uniform(n: int) -> Tensor:
-    """[n + 1, n + 1]: each span's chance of being a node, if each node splits at random."""
+    """Each span's chance of being a node, if nodes split at random: [n + 1, n + 1]."""
     places = torch.arange(n + 1, dtype=torch.float64)
     width = (places - places[:, None]).clamp(min=1)
     chances = 2 / (width * (width + 1))

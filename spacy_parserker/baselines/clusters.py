@@ -6,7 +6,7 @@ from torch.nn.functional import normalize
 
 
 def find_centres(vectors: Tensor, count: int, rounds: int = 12) -> Tensor:
-    """[count or fewer, width]. A vector's class is the centre with the largest dot product."""
+    """The classes' centres: [count or fewer, width]. A vector joins the nearest in angle."""
     vectors = normalize(vectors)
     centres = vectors[torch.randperm(len(vectors))[:count]]
     for _ in range(rounds):

@@ -15,7 +15,7 @@ LAYERS, SLOTS, LOOK_BACK, SHARPNESS = 2, 15, 5, 10.0
 
 
 class PRPN(nn.Module):
-    """``words`` is [batch, steps]. Wherever there are slots, the first is the nearest."""
+    """The three networks. ``words`` is [batch, steps]; among slots, the first is the nearest."""
 
     def __init__(self, vocabulary: int, embedding: int, hidden: int, drop: float = 0.4) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class PRPN(nn.Module):
         return self.distance(self.convolve(windows).relu()).relu()[..., 0]
 
     def forward(self, words: Tensor, wanted: Tensor) -> Tensor:
-        """[steps that are ``wanted``, vocabulary]: the scores of the word that follows each."""
+        """The scores of the word after each ``wanted`` step: [wanted steps, vocabulary]."""
         distances = self.distances(words)
         recent = _slots(distances[..., None], SLOTS + 1)[..., 0]
         states, read_gates = self.embed(words), soft_gates(distances, recent[..., 1:])
@@ -108,11 +108,11 @@ def decode(distances: Sequence[float], decoder: str) -> list[Bounds]:
 
 
 def _attend(key: Tensor, memory: Tensor, gates: Tensor) -> Tensor:
-    """[batch, slots]: attention, multiplied by the gates and made to sum to 1 again."""
+    """Attention, multiplied by the gates and made to sum to 1 again: [batch, slots]."""
     weights = ((memory * key[:, None]).sum(2) / math.sqrt(key.shape[1])).softmax(1) * gates
     return weights / (weights.sum(1, keepdim=True) + 1e-9)
 
 
 def _slots(values: Tensor, count: int) -> Tensor:
-    """[batch, steps, count, width]: each step's value, and then those before it, or zeros."""
+    """Each step's value, then those before it, or zeros: [batch, steps, count, width]."""
     return pad(values, (0, 0, count - 1, 0)).unfold(1, count, 1).flip(3).transpose(2, 3)

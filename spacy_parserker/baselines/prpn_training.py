@@ -20,14 +20,14 @@ Sentences = Sequence[Sequence[int]]
 
 
 class Perplexities(NamedTuple):
-    """On the sentences that were held out."""
+    """The model's and a unigram model's perplexity on the sentences that were held out."""
 
     model: float
     unigram: float
 
 
 def train(model: PRPN, sentences: Sentences, epochs: int) -> Iterator[Perplexities]:
-    """Yields after each epoch. The model ends as it was at its lowest perplexity."""
+    """Train, and yield after each epoch. The model ends as it was at its lowest perplexity."""
     held_out = sentences[::HELD_OUT]
     rest = [sentence for i, sentence in enumerate(sentences) if i % HELD_OUT] or held_out
     counts = _targets(rest).bincount(minlength=len(model.bias)) + 1

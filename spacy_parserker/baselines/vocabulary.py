@@ -17,14 +17,14 @@ DIMENSIONS = 50
 
 
 class Vocabulary:
-    """A word that is not listed is known by its shape and ending, or else not at all."""
+    """Numbers for words. One that is not listed is known by its shape and ending, if at all."""
 
     def __init__(self, entries: Sequence[str]) -> None:
         self.entries = list(entries)
         self._numbers = {entry: number for number, entry in enumerate(entries, 2)}
 
     @classmethod
-    def of(cls, sentences: Iterable[Sequence[str]]) -> "Vocabulary":
+    def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Vocabulary":
         """The words that come twice or more, the commonest first, and the shapes of the rest."""
         words = [word for sentence in sentences for word in sentence]
         counts = Counter(map(_spelling, words))

@@ -31,7 +31,7 @@ def load_baseline(name: str) -> Language:
 
 
 def load_model(spec: str, gpu: bool) -> Callable[[list[str]], None]:
-    """``spec`` is MODEL or MODEL:PRECISION. Gives a function that parses and reads texts."""
+    """A function that parses texts and reads their trees. ``spec`` is MODEL or MODEL:PRECISION."""
     model, precision = re.fullmatch(r"(.*?)(?::(\w+))?", spec).groups()  # type: ignore[union-attr]
     nlp, prefix = load_pipeline(model, precision=precision, gpu=gpu)
     nlp.max_length = 10**9
@@ -75,7 +75,7 @@ def _one_by_one(run: Callable[[list[str]], object], texts: list[str]) -> None:
 
 
 def _stages(job: Callable[[], object]) -> dict[str, float]:
-    """Run once more with a stopwatch around each stage."""
+    """Each stage's share of the time, from one more run with a stopwatch around each."""
     spent: Counter[str] = Counter()
     places = {
         "encoder": (Encoder, "encode"),

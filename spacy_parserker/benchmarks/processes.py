@@ -47,7 +47,7 @@ def start_up(text: str, models: list[str], baseline: str, rounds: int, gpu: bool
 
 
 def scaling(text: str, model: str, gpu: bool) -> Iterator[str]:
-    """One Doc of each size, made by repeating the text."""
+    """A table of time and memory for one Doc of each size, made by repeating the text."""
     words = re.findall(r"[^\W_]+", text)
     inputs = {
         "100 KB of text": "".join(islice(cycle(text + "\n\n"), 100_000)),

@@ -18,7 +18,7 @@ from .timing import race, table
 
 
 def report(folder: Path) -> None:
-    """The index's shards are copied until they hold enough rows."""
+    """Print search times, on copies of the index's shards that hold enough rows."""
     rows = []
     for wanted in 1_000_000, 10_000_000:
         with tempfile.TemporaryDirectory() as scratch:
@@ -41,7 +41,7 @@ def _copy(index: Index, folder: Path, wanted: int) -> Iterator[tuple[str, int]]:
 
 
 def _race(folder: Path) -> list[float]:
-    """Each opens its own connection, as a command would."""
+    """The times of a scan and a search. Each opens its own connection, as a command would."""
     rng, index = random.Random(0), Index(folder)
     query, files = f"SELECT max(xor(code, 1)) FROM {SOURCE}", {"files": index.files}
     jobs = {

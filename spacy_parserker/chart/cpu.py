@@ -75,7 +75,7 @@ class _SumTrees(torch.autograd.Function):
 
 
 def _zeros(shape: Sequence[int], dtype: torch.dtype) -> Tensor:
-    """NumPy's zeros cost nothing until they are touched, and the padding never is."""
+    """A tensor of NumPy's zeros, which cost nothing until touched. The padding never is."""
     return torch.from_numpy(np.zeros(shape, "f8" if dtype == torch.float64 else "f4"))
 
 

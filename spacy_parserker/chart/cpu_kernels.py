@@ -51,7 +51,7 @@ def sum_covering_spans(n: int, bits: Bits, d_totals: Array, d_pairs: Array) -> N
 def forward(
     n: int, bits: Bits, totals: Array, spans: Array, inside: Array, marginals: Array, kept: Array
 ) -> None:
-    """``kept`` is empty, or takes every split distribution, in the order worked out."""
+    """Fill ``inside`` and ``marginals``. ``kept``, unless empty, takes every split distribution."""
     p, products = np.empty(n), np.empty(n)
     i = 0
     for l in range(n - 1, -1, -1):

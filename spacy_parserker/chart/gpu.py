@@ -41,7 +41,7 @@ def tiles(bits: int) -> dict[str, int]:
 
 
 class _SumTrees(torch.autograd.Function):
-    """Each pass works the split distributions out again: nothing of cubic size is kept."""
+    """The sum over trees. Each pass works out the splits again, to keep nothing cubic."""
 
     @staticmethod
     def forward(ctx: Any, totals: Tensor, spans: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:

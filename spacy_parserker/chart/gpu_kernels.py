@@ -138,7 +138,7 @@ def viterbi(
     size: Tensor, low: Tensor, high: Tensor,
     BITS: tl.constexpr, BLOCK: tl.constexpr, SPANS: tl.constexpr, SPLITS: tl.constexpr,
 ) -> None:  # fmt: skip
-    """``splits`` gets the width of each span's left child: 0 for a leaf."""
+    """Find the best splits. ``splits`` gets the width of each left child: 0 for a leaf."""
     n, base, first, step = _program(lengths, size, SPANS)
     for width in range(low, tl.minimum(high, n) + 1):
         for start in range(first, n - width + 1, step):
@@ -193,7 +193,7 @@ def _program(lengths: Tensor, size: Tensor, SPANS: tl.constexpr) -> tuple:
 def _spans(
     base: Tensor, size: Tensor, n: Tensor, width: Tensor, start: Tensor, SPANS: tl.constexpr
 ) -> tuple:
-    """[SPANS]: the cells of a run of spans, and which of them are in the sentence."""
+    """The cells of a run of spans, and which of them are in the sentence: [SPANS]."""
     l = start + tl.arange(0, SPANS)
     return base + l * size + l + width, l + width <= n
 
@@ -202,7 +202,7 @@ def _spans(
 def _splits(
     cell: Tensor, live: Tensor, size: Tensor, width: Tensor, offset: Tensor, SPLITS: tl.constexpr
 ) -> tuple:
-    """[SPANS, SPLITS]: cells [l, m], [m, r] and [r, m], the pairs split, and which exist."""
+    """Cells [l, m], [m, r] and [r, m], the pairs split, and which exist: [SPANS, SPLITS]."""
     a = offset + tl.arange(0, SPLITS)[None, :]
     left = cell[:, None] - width + a
     area = tl.maximum(a * (width - a), 1)
@@ -220,7 +220,7 @@ def _bits(
     totals: Tensor, cell: Tensor, left: Tensor, right: Tensor, area: Tensor,
     live: Tensor, ok: Tensor, BITS: tl.constexpr, BLOCK: tl.constexpr,
 ) -> Tensor:  # fmt: skip
-    """[SPANS, SPLITS, BLOCK]: (totals(l, r) - totals(l, m) - totals(m, r)) / area"""
+    """Bit scores, [SPANS, SPLITS, BLOCK]: (totals(l, r) - totals(l, m) - totals(m, r)) / area"""
     whole, whole_ok = _per_bit(cell[:, None], live[:, None], BITS, BLOCK)
     lefts, mask = _per_bit(left, ok, BITS, BLOCK)
     rights, mask = _per_bit(right, ok, BITS, BLOCK)

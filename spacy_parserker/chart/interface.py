@@ -62,21 +62,21 @@ class Chart:
 
     @property
     def log_partition(self) -> Tensor:
-        """[batch]: the log of the summed weight of all trees and codes."""
+        """The log of the summed weight of all trees and codes: [batch]."""
         inside, _ = self._sums
         return inside[:, 0].gather(1, self._lengths[:, None])[:, 0]
 
     @property
     def span_marginals(self) -> Tensor:
-        """[batch, n + 1, n + 1]: the probability that each span is a node."""
+        """The probability that each span is a node: [batch, n + 1, n + 1]."""
         return self._sums[1]
 
     def node_marginals(self, nodes: Nodes) -> Tensor:
-        """[nodes]: the probability of each node's span together with its split."""
+        """The probability of each node's span together with its split: [nodes]."""
         return self._node_marginals(nodes, self.bit_scores(nodes))
 
     def bit_scores(self, nodes: Nodes) -> Tensor:
-        """[nodes, bits]: the score of each bit when it is on. Off scores 0."""
+        """The score of each bit when it is on: [nodes, bits]. Off scores 0."""
         sentence, start, split, end = nodes
         if self.order == 0:
             return _cells(self._pairs, sentence, start, end - 1)
@@ -86,7 +86,7 @@ class Chart:
         return torch.where(area > 0, (whole - left - right) / area.clamp(min=1), leaf)
 
     def bit_marginals(self, nodes: Nodes) -> tuple[Tensor, Tensor]:
-        """[nodes, bits], twice: the probability of each node with each bit on, and off.
+        """The probability of each node with each bit on, and off: [nodes, bits], twice.
 
         At order 0 the split plays no part, and a node is just its span.
         """
@@ -100,13 +100,13 @@ class Chart:
         return on, node - on
 
     def codes(self, nodes: Nodes) -> Tensor:
-        """[nodes]: each node's best code, with bit 0 the most significant."""
+        """Each node's best code, with bit 0 the most significant: [nodes]."""
         on = self.bit_scores(nodes) > 0
         places = torch.arange(on.shape[1] - 1, -1, -1, device=on.device)
         return (on.long() << places).sum(1)
 
     def log_probability(self, trees: Nodes) -> Tensor:
-        """[batch]: the log probability of one whole tree a sentence, over all codes."""
+        """The log probability of one whole tree a sentence, over all codes: [batch]."""
         log_partition = self.log_partition
         weights = softplus(self.bit_scores(trees)).sum(1).to(log_partition.dtype)
         if self._spans is not None:
@@ -156,7 +156,7 @@ def _family(table: Tensor, nodes: Nodes) -> tuple[Tensor, ...]:
 
 
 def _check_shapes(lengths: Sequence[int], spans: Tensor | None, pairs: Tensor, order: int) -> None:
-    """The compiled kernels check no bounds, so it is done once, here."""
+    """Check the shapes once, here, as the compiled kernels check no bounds."""
     batch = len(lengths)
     if pairs.dim() != 4 or pairs.shape[:2] != (batch, pairs.shape[2]):
         raise ValueError(f"pairs must be [{batch}, n, n, bits], not {[*pairs.shape]}.")

@@ -143,13 +143,13 @@ class CCM(Classic):
             self.vocabulary = Vocabulary(sorted({t.lower() for tags in sentences for t in tags}))
             self.class_of = [*range(len(self.vocabulary))]
         else:
-            self.vocabulary = Vocabulary.of(sentences)
+            self.vocabulary = Vocabulary.from_sentences(sentences)
             with torch.random.fork_rng(devices=[]):
                 torch.manual_seed(self.seed)
                 numbers = [*map(self.vocabulary, sentences)]
                 self.class_of = induce_classes(numbers, len(self.vocabulary), self.classes)
         short = [self._classify(words) for words in sentences if len(words) <= self.max_words]
-        self.model = ccm.CCM.over(short)
+        self.model = ccm.CCM.from_sentences(short)
         for step, value in enumerate(self.model.train(short, self.iterations), 1):
             logger.info("Iteration %d: log likelihood with the prior %.3f", step, value)
 
@@ -204,7 +204,7 @@ class PRPN(Classic):
 
     def _train(self, docs: list[Doc]) -> None:
         sentences = self._read_training_text(docs, self.MAX_WORDS)
-        self.vocabulary = Vocabulary.of(sentences)
+        self.vocabulary = Vocabulary.from_sentences(sentences)
         numbers = [self.vocabulary(words) for words in sentences if len(words) <= self.MAX_WORDS]
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(self.seed)

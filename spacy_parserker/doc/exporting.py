@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def draw(text: Doc | Span, *, functions: bool = False, prefix: str = "") -> Drawing:
-    """Shows in a notebook, prints as text, and has ``.svg`` and ``.html``."""
+    """A drawing that shows in a notebook, prints as text, and has ``.svg`` and ``.html``."""
     return Drawing(_read_one_parse(x, prefix, functions) for x in getters.parts(text, prefix))
 
 
@@ -36,7 +36,7 @@ def to_json(span: Span, *, functions: bool = False, prefix: str = "") -> dict[st
 
 
 def to_forest(span: Span, *, functions: bool = False, prefix: str = "") -> str:
-    """LaTeX, for the forest package."""
+    """The tree as LaTeX, for the forest package."""
     return exports.to_forest(_read_one_parse(span, prefix, functions))
 
 

@@ -29,7 +29,7 @@ _OPTIONAL: list[tuple[Any, str, Callable[..., Any]]] = [(Span, "functions", gett
 
 
 def register(prefix: str) -> None:
-    """Registers all or none, but for an optional name that is taken. It may be called again."""
+    """Register all the extensions or none, but skip an optional name that is taken."""
     check_setting("prefix", prefix, f"{prefix}code".isidentifier(), "a name such as 'my_'")
     for owner, name, getter in [*_EXTENSIONS, *_OPTIONAL]:
         existing = owner.get_extension(prefix + name)

@@ -98,7 +98,7 @@ def _in_keywords(error: ParserkerError) -> ParserkerError:
 
 
 def _to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
-    """The tokens are parted by spaces."""
+    """A Doc that holds a tree, with spaces between its tokens."""
     n = len(tree.tokens)
     spaces, firsts = [i < n - 1 for i in range(n)], [i == 0 for i in range(n)]
     doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)

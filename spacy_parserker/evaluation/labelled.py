@@ -11,7 +11,7 @@ SAME_LABELS = {"PRT": "ADVP"}
 
 
 class LabelledScores:
-    """Adds up sentences. Every figure is a share, from 0 to 1."""
+    """Labelled scores, added up over sentences. Every figure is a share, from 0 to 1."""
 
     def __init__(self) -> None:
         self.sentences = self._exact = self._tokens = self._tagged = 0
@@ -20,7 +20,7 @@ class LabelledScores:
         self._shared: Counter[str] = Counter()
 
     def add(self, gold: Tree, predicted: Tree) -> None:
-        """Both are over the same tokens. The gold tags say which of them are punctuation."""
+        """Count one sentence. The trees have the same tokens, and gold tags mark punctuation."""
         kept = [tag not in DELETED_TAGS for tag in gold.tags]
         before = [0, *accumulate(map(int, kept))]
         expected, found = _brackets(gold, before), _brackets(predicted, before)
@@ -41,7 +41,7 @@ class LabelledScores:
 
     @property
     def by_label(self) -> dict[str, dict[str, float]]:
-        """The commonest gold label first."""
+        """Each label's scores, the commonest gold label first."""
         labels = [*dict(self._gold.most_common()), *sorted(self._predicted.keys() - self._gold)]
         return {x: _prf(self._shared[x], self._predicted[x], self._gold[x]) for x in labels}
 
@@ -55,7 +55,7 @@ class LabelledScores:
 
 
 def _brackets(tree: Tree, before: list[int]) -> Counter[Phrase]:
-    """A bracket that stands twice counts twice."""
+    """A tree's scored brackets. One that stands twice counts twice."""
     return Counter(
         Phrase(before[start], before[end], SAME_LABELS.get(label, label))
         for start, end, label in tree.phrases

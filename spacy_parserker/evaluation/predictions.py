@@ -20,7 +20,7 @@ class Prediction(NamedTuple):
         return [phrase[:2] for phrase in self.tree.phrases]
 
     def spread(self, gold: Tree, positions: Sequence[int]) -> "Prediction":
-        """This tree's tokens are the gold ones at those positions."""
+        """This prediction over all the gold tokens, among which its own have these positions."""
 
         def moved(start: int, end: int) -> Bounds:
             return positions[start], positions[end - 1] + 1
@@ -33,7 +33,7 @@ class Prediction(NamedTuple):
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
-    """Trees from a file. Each has all its gold tree's tokens, or at least those that are scored.
+    """A file's trees, laid over the gold ones. Each needs at least the scored tokens.
 
     One with no tokens at all is a parser's failure, and counts as a tree with no brackets.
     """

@@ -32,7 +32,7 @@ def reference_scores(trees: Sequence[Tree]) -> dict[str, Scores]:
 def compare(
     gold: Sequence[Tree], parsers: Mapping[str, Sequence[Prediction]], codes: bool = False
 ) -> Report:
-    """The paired test is between each parser and the first."""
+    """A report on several parsers. The paired test is between each parser and the first."""
     scores = {name: score_trees(gold, (p.spans for p in each)) for name, each in parsers.items()}
     scores |= reference_scores(gold)
     first = next(iter(scores.values()))

@@ -28,7 +28,7 @@ class Match(NamedTuple):
 
     @property
     def scores(self) -> tuple[float, float, float]:
-        """Precision, recall and F1."""
+        """The means of the sentences' precision, recall and F1."""
         spans = self.gold + self.predicted
         return (
             self.shared / self.predicted if self.predicted else float(not self.gold),
@@ -38,7 +38,7 @@ class Match(NamedTuple):
 
 
 class Scores:
-    """Every figure is a share, from 0 to 1."""
+    """Unlabelled scores over some sentences. Every figure is a share, from 0 to 1."""
 
     def __init__(self, matches: list[Match]) -> None:
         self.matches, self.sentences = matches, len(matches)
@@ -48,7 +48,7 @@ class Scores:
 
     @property
     def two_word_sentences(self) -> int:
-        """They always score 1."""
+        """How many sentences have two words. Those always score 1."""
         return self.of_length(2, 2).sentences
 
     @property
@@ -67,13 +67,13 @@ class Scores:
 
     @property
     def corpus_f1_with_root(self) -> float:
-        """The whole sentence counts as a span, as in Klein and Manning (2002)."""
+        """Corpus F1 in which the whole sentence is a span, as in Klein and Manning (2002)."""
         spans = sum(match.gold + match.predicted + 2 for match in self.matches)
         return 2 * sum(match.shared + 1 for match in self.matches) / spans
 
     @property
     def recall_by_label(self) -> dict[str, float]:
-        """The commonest label first."""
+        """Each gold label's recall, the commonest label first."""
         found = Counter(label for match in self.matches for label in match.found)
         labels = (label for match in self.matches for label in match.found + match.missed)
         return {label: found[label] / n for label, n in Counter(sorted(labels)).most_common()}
@@ -94,7 +94,7 @@ def words_before(gold: Sequence[Tree]) -> list[list[int]]:
 
 
 def score_trees(gold: Iterable[Tree], predicted: Iterable[Iterable[Bounds]]) -> Scores:
-    """``predicted`` are spans of the gold tokens. Both are projected onto the words."""
+    """Score ``predicted`` spans of the gold tokens, with both projected onto the words."""
     gold = list(gold)
     triples = zip(gold, predicted, words_before(gold), strict=True)
     matches = [_match(tree, spans, before) for tree, spans, before in triples if before[-1] > 1]

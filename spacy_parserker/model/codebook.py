@@ -13,7 +13,7 @@ REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest
 
 
 class CodeBook:
-    """Each code stands for the label that it met most often.
+    """A labelled model's vocabulary: each code stands for the label that it met most often.
 
     marks: the tag of each punctuation token. Those are no nodes, and so have no code.
     met: [2, nodes], a code and the index of a label.
@@ -40,7 +40,7 @@ class CodeBook:
 
     @cached_property
     def table(self) -> Tensor:
-        """``met``, cut down to each code's commonest label as a leaf and as a phrase."""
+        """Each code's commonest label as a leaf and as a phrase: [2, entries], as ``met``."""
         pairs, counts = self.met.unique(dim=1, return_counts=True)
         commonest = {
             (code, bool(self.labels[label].tag)): (code, label)
@@ -49,7 +49,7 @@ class CodeBook:
         return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 2).T.contiguous()
 
     def find_labels(self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor) -> Tensor:
-        """[nodes]: the label of each node's code, or of the nearest code that was seen.
+        """The label of each node's code, or of the nearest code that was seen: [nodes].
 
         bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
         needs_category: the phrases that may not be taken for ones that binarising added.
@@ -68,13 +68,13 @@ class CodeBook:
 
 
 def unpack(codes: Tensor, bits: int) -> Tensor:
-    """[codes, bits] of 0 and 1, the most significant first."""
+    """The codes' bits as 0 and 1, the most significant first: [codes, bits]."""
     return codes[:, None] >> torch.arange(bits - 1, -1, -1, device=codes.device) & 1
 
 
 @lru_cache(maxsize=1)
 def anchor_codes(labels: tuple[Label, ...], bits: int) -> Tensor:
-    """[labels]: a code for each. Its first bits stand for the categories, and the rest the tag."""
+    """A code for each: [labels]. Its first bits stand for the categories, and the rest the tag."""
     low = 2 * bits // 5
     chains = _far_apart([label.categories for label in labels], bits - low)
     tags = _far_apart([label.tag for label in labels], low)
@@ -82,7 +82,7 @@ def anchor_codes(labels: tuple[Label, ...], bits: int) -> Tensor:
 
 
 def _far_apart(values: Sequence[Hashable], bits: int) -> dict[Hashable, int]:
-    """Each takes the best of some seeded draws. A value that is added changes no earlier one."""
+    """A code for each value, the best of some seeded draws. Later values change no earlier one."""
     rng = random.Random(0)
     codes: dict[Hashable, int] = {}
 

@@ -90,7 +90,7 @@ def whole_parts(sentences: Sequence[Sentence]) -> list[Part]:
 
 
 def forced_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tensor:
-    """[parts, n + 1, n + 1]: FORCED for each hyphenated word, twice that for a user's span."""
+    """Span scores, [parts, n + 1, n + 1]: FORCED for a hyphenated word, twice for a user's span."""
     n = max(part.end - part.start for part in parts)
     scores = np.zeros((len(parts), n + 1, n + 1), np.float32)
     for b, (index, first, last) in enumerate(parts):

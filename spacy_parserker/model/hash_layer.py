@@ -17,7 +17,7 @@ from .functions import FunctionHead
 
 
 class HashLayer(nn.Module):
-    """One attention head a bit: z_k(i, j) = (Wq_k h_i) . (Wk_k h_j) / sqrt(d_k)
+    """The hash layer, with a head a bit: z_k(i, j) = (Wq_k h_i) . (Wk_k h_j) / sqrt(d_k)
 
     With ``hidden_layers``, h comes from a small network over the encoder's vectors.
     A labelled model also has a ``codebook``, and if its treebank had function tags, a head that
@@ -139,6 +139,6 @@ class HashChart(Chart):
         self.function_head, self._words = layer.function_head, (h, lengths)
 
     def function_scores(self, nodes: Nodes) -> Tensor:
-        """[nodes, names]: the scores of the layer's ``function_head``."""
+        """The scores of the layer's ``function_head``: [nodes, names]."""
         assert self.function_head
         return self.function_head(*self._words, nodes)

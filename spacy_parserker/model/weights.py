@@ -25,7 +25,7 @@ _NOT_THE_LAYERS = {"format", "encoder", "labels", "marks"}
 def layer_to_files(
     layer: HashLayer, encoder: EncoderId, delta: Delta, half: bool
 ) -> dict[str, bytes]:
-    """With ``half``, the layer's matrices are rounded to half precision."""
+    """A model's own files. With ``half``, the layer's matrices are in half precision."""
     tensors = {
         name: x.half() if half and x.dim() > 1 else x for name, x in layer.state_dict().items()
     }

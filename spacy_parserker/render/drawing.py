@@ -15,7 +15,7 @@ Point at a node for its code and probability.</small></p>"""
 
 
 class Drawing:
-    """A notebook shows it as pictures, and ``print`` as a tree of text."""
+    """Pictures of some trees. A notebook shows them, and ``print`` gives trees of text."""
 
     def __init__(self, parses: Iterable[Parse]) -> None:
         self._parses = [parse for parse in parses if parse.tokens]

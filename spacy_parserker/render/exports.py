@@ -33,7 +33,7 @@ def to_json_line(parse: Parse, functions: bool = False) -> str:
 
 
 def to_forest(parse: Parse) -> str:
-    """For LaTeX's forest package, on one line."""
+    """The tree for LaTeX's forest package, on one line."""
     tree = parse.tree()
     opening, closing = [""] * len(tree.tokens), [1 + bool(tag) for tag in tree.tags]
     for start, end, label in tree.phrases:
@@ -46,7 +46,7 @@ def to_forest(parse: Parse) -> str:
 
 
 def to_binary(parse: Parse) -> dict[str, list[Any]]:
-    """The n tokens are nodes 0 to n - 1, and ``children[i]`` has the two under node n + i.
+    """A binary tree. The n tokens are nodes 0 to n - 1; ``children[i]`` are under n + i.
 
     A node with more children is split from the left, but joins its closing marks last.
     """
@@ -88,5 +88,5 @@ def _fields(parse: Parse, item: Item, functions: bool) -> dict[str, Any]:
 
 
 def _open(text: str) -> str:
-    """In braces, a comma, an equals sign or a square bracket means nothing to forest."""
+    """The start of a node. In braces, commas and brackets mean nothing to forest."""
     return f"[{{{visible(text).translate(_LATEX)}}}"

@@ -21,7 +21,7 @@ GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
 def to_svg(parses: Sequence[Parse]) -> str:
-    """The sentences, one under another."""
+    """An SVG of the sentences, one under another."""
     groups, width, top = [], 2.0 * GAP, GAP
     for layout in (_Layout(parse) for parse in parses if parse.tokens):
         shapes = "".join([*layout.lines(), *layout.labels()])
@@ -36,7 +36,7 @@ def to_svg(parses: Sequence[Parse]) -> str:
 
 
 def colour(code: int | None) -> str:
-    """Each bit that is on pulls towards a hue of its own, so near codes look alike."""
+    """A code's colour. Each bit pulls towards a hue of its own, so near codes look alike."""
     bits = range((code or 0).bit_length())
     pull = sum(cmath.rect(1, k * GOLDEN_ANGLE) for k in bits if (code or 0) >> k & 1)
     rgb = colorsys.hls_to_rgb(cmath.phase(pull) / math.tau % 1, 0.83, math.tanh(abs(pull) / 1.5))
@@ -44,7 +44,7 @@ def colour(code: int | None) -> str:
 
 
 def text_width(text: str, size: int) -> float:
-    """On the generous side, as scripts other than Latin come from fonts that we cannot know."""
+    """A generous guess at a text's width: we cannot know the fonts of most scripts."""
 
     def ems(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF":

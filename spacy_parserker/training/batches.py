@@ -14,7 +14,7 @@ from ..errors import check_setting
 def make_batcher(
     nodes: int = 1024, start: int = 0
 ) -> Callable[[Iterable[Example]], Iterable[list[Example]]]:
-    """Gathers examples until they hold ``nodes`` nodes, 2n - 1 for a sentence of n words."""
+    """A batcher that gathers examples up to ``nodes`` nodes: 2n - 1 for n words."""
     check_setting("nodes", nodes, nodes >= 1, "1 or more")
     steps = count()
 
@@ -26,7 +26,7 @@ def make_batcher(
 
 @registry.schedules("spacy-parserker.WarmupLinear.v1")
 def make_schedule(rate: float, steps: int, warmup: float = 0.2, start: int = 0) -> Iterable[float]:
-    """Rises to ``rate`` over the share ``warmup`` of the steps, then falls to 0."""
+    """A rate that rises to ``rate`` over the share ``warmup`` of the steps, then falls to 0."""
     check_setting("rate", rate, rate > 0, "a number above 0")
     check_setting("steps", steps, steps >= 1, "1 or more")
     check_setting("warmup", warmup, 0 < warmup < 1, "a share between 0 and 1")
@@ -35,7 +35,7 @@ def make_schedule(rate: float, steps: int, warmup: float = 0.2, start: int = 0) 
 
 
 def _batches(examples: Iterable[Example], nodes: int) -> Iterator[list[Example]]:
-    """An epoch's last few examples are too few to contrast, unless they are all there is."""
+    """The batches of an epoch. A last, small one is too few to contrast, unless it is all."""
     batch, size, filled = [], 0, False
     for example in examples:
         batch.append(example)

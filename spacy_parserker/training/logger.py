@@ -39,7 +39,7 @@ def make_logger() -> Callable:
                 print_row(info["other_scores"])
 
         def log_last_step() -> None:
-            """spaCy scores only every so many steps, and also calls this after an error."""
+            """Log the steps since the last row, unless spaCy calls this after an error."""
             if recent and sys.exception() is handled:
                 config = nlp.config.interpolate()
                 [dev] = resolve_dot_names(config, [config["training"]["dev_corpus"]])

@@ -56,7 +56,7 @@ NAMED_LOSSES = {
 
 
 class ContrastiveLoss:
-    """``name`` is one of the six named losses, or any "negative/positive" pair of terms."""
+    """A contrastive loss. ``name`` is one of six, or any "negative/positive" pair of terms."""
 
     def __init__(self, name: str, temperature: float) -> None:
         self.negative, _, self.positive = NAMED_LOSSES.get(name, name).partition("/")
@@ -84,7 +84,7 @@ class ContrastiveLoss:
 
 
 def same_words(sentences: Sequence[Sequence[Hashable]], nodes: Nodes) -> Tensor:
-    """[nodes, nodes]: whether two nodes cover the same words."""
+    """Whether two nodes cover the same words: [nodes, nodes]."""
     numbers: dict[tuple[Hashable, ...], int] = {}
     kinds = [
         numbers.setdefault(tuple(sentences[sentence][start:end]), len(numbers))

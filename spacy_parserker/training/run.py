@@ -62,7 +62,7 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
 
 
 @contextmanager
-def explaining(config: Path) -> Iterator[None]:
+def explaining_config_errors(config: Path) -> Iterator[None]:
     """Turn spaCy's page about a bad config into one line."""
     try:
         yield
@@ -76,7 +76,7 @@ def explaining(config: Path) -> Iterator[None]:
 
 def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]:
     """Try out the settings and the corpora before anything is downloaded or written."""
-    with explaining(config):
+    with explaining_config_errors(config):
         settings = load_config(config, overrides, interpolate=True)
         steps = settings["training"]["max_steps"]
         same = steps == settings["vars"]["steps"]

@@ -109,7 +109,7 @@ class Supervised:
 
 
 def _label_table(batch: Batch, golds: list[Tree], book: CodeBook) -> Tensor:
-    """[batch, n + 1, n + 1]: the index of each span's label, 0 where it is no gold node."""
+    """The index of each span's label, 0 where it is no gold node: [batch, n + 1, n + 1]."""
     size = max(batch.lengths) + 1
     table = torch.zeros(len(batch.sentences), size, size, dtype=torch.long)
     for cells, sentence, gold in zip(table.numpy(), batch.sentences, golds, strict=True):

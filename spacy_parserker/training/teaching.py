@@ -10,7 +10,7 @@ from ..corpus.pipelines import check_language, choose_device
 from ..doc.sentences import split_sentences
 from ..files import list_files
 from ..treebanks.penn import write_treebank
-from .run import explaining
+from .run import explaining_config_errors
 from .teachers.vote import best_trees
 
 
@@ -18,7 +18,7 @@ def teach(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     """The config has a ``teacher``, and a reader in ``corpora.train``."""
     list_files([config])
     choose_device(gpu >= 0)
-    with explaining(config):
+    with explaining_config_errors(config):
         settings = load_config(config, overrides, interpolate=True)
         check_language(settings["nlp"]["lang"])
         wanted = {"reader": settings["corpora"]["train"], "teacher": settings["teacher"]}

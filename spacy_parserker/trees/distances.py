@@ -11,7 +11,7 @@ from .tree import Bounds, find_parents
 
 
 def heights(spans: Iterable[Bounds]) -> dict[Bounds, int]:
-    """A word has height 1, and a phrase is one higher than its highest child."""
+    """Each node's height: 1 for a word, and one more than its highest child for a phrase."""
     nodes, parents = _family(spans)
     found = [1] * len(nodes)
     for child in range(len(nodes) - 1, 0, -1):
@@ -20,7 +20,7 @@ def heights(spans: Iterable[Bounds]) -> dict[Bounds, int]:
 
 
 def to_distances(spans: Iterable[Bounds]) -> list[float]:
-    """(height of the node that a gap parts - 2) / (height of the root - 1), and 1 at the ends."""
+    """Each gap's distance: (node height - 2) / (root height - 1), and 1 at the ends."""
     height = heights(spans)
     nodes, parents = _family(height)
     distances = [1.0] * (nodes[0][1] + 1)
@@ -58,7 +58,7 @@ def left_extents(spans: Iterable[Bounds]) -> list[int]:
 
 
 def gates(extents: Sequence[int]) -> list[list[int]]:
-    """Row t has a 1 for each earlier word that is within word t's left extent, and else a 0."""
+    """The hard gates: row t has a 1 for each earlier word within word t's left extent."""
     return [[int(i >= extent) for i in range(t)] for t, extent in enumerate(extents)]
 
 

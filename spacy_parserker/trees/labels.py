@@ -30,7 +30,7 @@ def find_functions(tree: Tree, words: Sequence[int]) -> dict[Bounds, set[str]]:
 
 
 def collapse(tree: Tree, words: Sequence[int]) -> dict[Bounds, Label]:
-    """``words`` are the positions of the tokens that count. Spans are numbered by them."""
+    """Each span's label. Spans count ``words``, the positions of the tokens that are words."""
     labels = {(w, w + 1): Label((), tree.tags[i] or "X") for w, i in enumerate(words)}
     for start, end, category in tree.phrases:
         bounds = bisect_left(words, start), bisect_left(words, end)

@@ -71,7 +71,7 @@ class Pattern:
 
 
 def _link(tree: Tree, kind: type) -> list[tuple[Any, Phrase]]:
-    """For tgrep a word is a node too, so that it knows its parent."""
+    """The tree's nodes in NLTK's classes. For tgrep a word is a node too, with a parent."""
     tags, words = (
         [Phrase(i, i + 1, x) for i, x in enumerate(xs) if x] for xs in (tree.tags, tree.tokens)
     )

@@ -12,7 +12,7 @@ _QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
 
 
 def escape(token: str) -> str:
-    """Round brackets become -LRB- and -RRB-; white space and backslashes, -U+0020- and so on.
+    """A token as brackets spell it: -LRB-, -RRB-, and -U+0020- for white space or a backslash.
 
     A token that is already a Penn bracket stays as it is, so reads back as the bracket.
     """

@@ -49,7 +49,7 @@ def join_functions(functions: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def in_characters(tree: Tree) -> Tree:
-    """Each character is a token, and each longer token is a phrase labelled WORD."""
+    """The tree over characters, in which each longer token is a phrase labelled WORD."""
     at = [0, *accumulate(map(len, tree.tokens))]
     words = (Phrase(start, end, "WORD") for start, end in pairwise(at) if end - start > 1)
     phrases = [*(x._replace(start=at[x.start], end=at[x.end]) for x in tree.phrases), *words]

@@ -39,7 +39,7 @@ def test_the_first_marginals_match_brute_force(n):
 
 def test_the_likelihood_matches_brute_force():
     sentences = corpus(6)
-    model = CCM.over(sentences)
+    model = CCM.from_sentences(sentences)
     *_, found = model.train(sentences, 3)
     smoothed = [counts + torch.tensor([[8], [2]]) for counts in model.counts]
     yields, contexts = (each / each.sum(1, keepdim=True) for each in smoothed)
@@ -60,7 +60,7 @@ def test_the_likelihood_matches_brute_force():
 
 def test_the_likelihood_never_falls_and_noun_phrases_are_found():
     sentences = corpus(300)
-    model = CCM.over(sentences)
+    model = CCM.from_sentences(sentences)
     values = list(model.train(sentences, 20))
     assert all(later >= earlier - 1e-6 for earlier, later in pairwise(values))
     assert values[-1] > values[0]
@@ -71,7 +71,7 @@ def test_the_likelihood_never_falls_and_noun_phrases_are_found():
 def test_words_used_alike_share_a_class():
     rng, kinds = random.Random(0), [["the", "a"], ["dog", "cat"], ["saw", "fed"], ["old", "big"]]
     sentences = [[rng.choice(kinds[kind]) for kind in each] for each in corpus(400)]
-    vocabulary = Vocabulary.of(sentences)
+    vocabulary = Vocabulary.from_sentences(sentences)
     torch.manual_seed(0)
     classes = induce_classes([*map(vocabulary, sentences)], len(vocabulary), 4)
     found = Counter(tuple({classes[i] for i in vocabulary(words)}) for words in kinds)

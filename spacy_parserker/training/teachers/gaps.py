@@ -28,10 +28,10 @@ _load = cache(LanguageModel)
 def make_punctuation_teacher(
     start: float = -0.3, end: float = 0.2, last: float = 0.2, inside: float = 0.0
 ) -> Teacher:
-    """Scores for a mark at a span's start, at its end and inside it, and for the last word."""
+    """A teacher that scores marks at a span's start, end and inside, and the last word."""
 
     def score(sentence: Sentence) -> Tensor:
-        at = marks(sentence).float()
+        at = find_marks(sentence).float()
         scores = start * at[:, None] + end * at + inside * _highest_inside(at)
         scores[:, -1] += last
         return scores
@@ -48,16 +48,16 @@ def make_pause_teacher(
     end: float = 0.6,
     contrast: float = 0.3,
 ) -> Teacher:
-    """A phrase ends where a comma or a full stop might come, and has no likelier pause inside."""
+    """A teacher of phrases that end where a comma might come, with no likelier pause inside."""
 
     def teacher(sentences: Sequence[Sentence]) -> list[Tensor]:
         model, readings = _read(name, revision, cache, sentences)
         stops, scores = model.first_pieces([".", ","]), []
         for sentence, reading in zip(sentences, readings, strict=True):
             pause = pad(model.expects(reading, stops)[sentence.word_array + 1] / 5, (1, 0))
-            pause = torch.where(marks(sentence), pause.clamp(min=-0.2), pause)
+            pause = torch.where(find_marks(sentence), pause.clamp(min=-0.2), pause)
             soft = pad(torch.tanh(pause[1:] + 1), (1, 0), value=1)
-            scores.append(start * soft[:, None] + end * soft + contrast * lead(pause))
+            scores.append(start * soft[:, None] + end * soft + contrast * edge_contrast(pause))
         return scores
 
     return teacher
@@ -70,7 +70,7 @@ def make_substitution_teacher(
     revision: str | None = None,
     cache: str | None = None,
 ) -> Teacher:
-    """Asks whether other words could stand at a span's start, inside it, or after its end.
+    """A teacher that asks whether other words could stand at a span's start, inside or end.
 
     A test has some ``words``, and a weight for their log probability at each of those places.
     """
@@ -87,7 +87,7 @@ def make_substitution_teacher(
             for sentence, reading, total in zip(sentences, readings, scores, strict=True):
                 expected, words = model.expects(reading, pieces), sentence.word_array
                 gaps = torch.stack([pad(expected[words], (0, 1)), pad(expected[words + 1], (1, 0))])
-                before, after = torch.where(marks(sentence), gaps.clamp(min=AT_MARK), gaps)
+                before, after = torch.where(find_marks(sentence), gaps.clamp(min=AT_MARK), gaps)
                 total += start * before[:, None] + inside * _highest_inside(after) + end * after
         return scores
 
@@ -101,20 +101,20 @@ def _read(
     return model, model.read([(sentence.tokens, sentence.spaces) for sentence in sentences])
 
 
-def marks(sentence: Sentence) -> Tensor:
-    """[gaps]: whether the sentence's edge is there, or punctuation other than a hyphen."""
+def find_marks(sentence: Sentence) -> Tensor:
+    """Whether the sentence's edge is there, or punctuation other than a hyphen: [gaps]."""
     tokens, words = sentence.tokens, sentence.words
     between = (i - words[w] > 1 and tokens[i - 1] != "-" for w, i in enumerate(words[1:]))
     return torch.tensor([True, *between, True])
 
 
-def lead(values: Tensor) -> Tensor:
-    """[gaps, gaps]: by how much a span's lower edge is above the highest gap inside it."""
+def edge_contrast(values: Tensor) -> Tensor:
+    """By how much a span's lower edge is above the highest gap inside it: [gaps, gaps]."""
     return torch.minimum(values[:, None], values) - _highest_inside(values)
 
 
 def _highest_inside(values: Tensor) -> Tensor:
-    """[gaps, gaps]: for each span of two or more words, the highest value at a gap inside it."""
+    """For each span of two or more words, the highest value at a gap inside it: [gaps, gaps]."""
     later = torch.ones(len(values), len(values), dtype=torch.bool).triu(1)
     highest = torch.where(later, values, values.min()).cummax(1).values
     return pad(highest, (1, -1))

@@ -31,7 +31,7 @@ def make_grammar_teacher(
     epochs: int = 8,
     seed: int = 0,
 ) -> Teacher:
-    """Scores each span by its marginal under a grammar that it learns from the sentences.
+    """A teacher that learns a grammar from the sentences, and scores spans by its marginals.
 
     model: a model teacher, whose encoder's vectors are clustered into classes.
     guide: a teacher whose scores weigh the trees early in training. From a random start
@@ -55,7 +55,7 @@ def make_grammar_teacher(
 
 
 def _classes(sentences: Sequence[Sentence], vectors: Tensor, count: int) -> list[Tensor]:
-    """A word is taken as half its own vector, and half the mean of all those with its spelling."""
+    """Each word's class, by its own vector and the mean of all those with its spelling."""
     numbers: dict[str, int] = {}
     spellings = (s.tokens[i].lower() for s in sentences for i in s.words)
     types = torch.tensor([numbers.setdefault(word, len(numbers)) for word in spellings])
@@ -98,7 +98,7 @@ def _marginals(grammar: Grammar, terminals: list[Tensor]) -> list[Tensor]:
 
 
 def _batches(indices: list[int], terminals: list[Tensor]) -> list[list[int]]:
-    """Each holds sentences of one length."""
+    """Batches of indices, each of sentences of one length."""
 
     def length(i: int) -> int:
         return len(terminals[i])

@@ -26,7 +26,7 @@ _LEANS_RIGHT = {"(", "[", "$", "-"}
 
 
 class Reading(NamedTuple):
-    """Row i is the gap before token i, and the last row is the sentence's end."""
+    """What the model makes of a sentence. Row i is the gap before token i, or the end."""
 
     states: Tensor
     log_totals: Tensor  # Of the softmax over the vocabulary.
@@ -54,7 +54,7 @@ class LanguageModel:
         self._cache = Cache(cache)
 
     def read(self, sentences: Sequence[tuple[Sequence[str], Sequence[bool]]]) -> list[Reading]:
-        """Each sentence is its tokens, and whether a space follows each."""
+        """Read sentences, each given as its tokens and whether a space follows each."""
         readings = []
         for first in range(0, len(sentences), SAVED_TOGETHER):
             pieces = [self._pieces(*each) for each in sentences[first : first + SAVED_TOGETHER]]
@@ -69,7 +69,7 @@ class LanguageModel:
         return sorted({self._encode(text)[0] for text in texts})
 
     def expects(self, reading: Reading, pieces: list[int]) -> Tensor:
-        """[gaps]: the log probability that one of these pieces comes next."""
+        """The log probability that one of these pieces comes next: [gaps]."""
         logits = reading.states @ self.output.weight[pieces].cpu().T
         if self.output.bias is not None:
             logits += self.output.bias[pieces].cpu()
@@ -80,7 +80,7 @@ class LanguageModel:
         return ids or [self.edge]
 
     def _pieces(self, tokens: Sequence[str], spaces: Sequence[bool]) -> list[list[int]]:
-        """Tokenised text has a space after every token, which the model has seldom seen."""
+        """Each token's pieces, spaced as in running text, which is what the model knows."""
         pieces, joined, quoting = [], False, False
         for token, space in zip(map(plain, tokens), spaces, strict=True):
             joined = joined or bool(_LEANS_LEFT.fullmatch(token)) or (token == '"' and quoting)

@@ -16,7 +16,7 @@ from ...model.decoding import forced_scores, whole_parts
 from ...model.parser import ParserModel
 from ...model.sentence import Sentence
 from ..views import Views
-from .vote import Teacher, by_length
+from .vote import Teacher, batch_by_length
 
 
 @registry.misc("spacy-parserker.ModelTeacher.v1")
@@ -30,14 +30,14 @@ def make_model_teacher(
 
 @dataclass
 class ModelTeacher:
-    """Scores each span by its marginal probability."""
+    """A teacher that scores each span by its marginal probability under a model."""
 
     model: str
     views: Views
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Tensor]:
         layer, vectors, scores = self._model.layer, self.vectors(sentences), {}
-        for batch in by_length(sentences):
+        for batch in batch_by_length(sentences):
             chosen = [sentences[i] for i in batch]
             lengths, device = [len(s.words) for s in chosen], layer.mean.device
             words = torch.cat([vectors[i] for i in batch]).to(device)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class Grammar(nn.Module):
-    """Phrase symbols rewrite as two symbols, and word symbols as one of ``classes`` terminals."""
+    """A grammar. A phrase symbol rewrites as two symbols, and a word symbol as a terminal."""
 
     def __init__(self, phrases: int, words: int, classes: int, width: int = 128) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class Grammar(nn.Module):
         return self.root.softmax(0), left, right, self.emit(words)
 
     def forward(self, terminals: Tensor, spans: Tensor) -> Tensor:
-        """[batch]: the log of the sum over trees of p(tree, sentence) * exp(its span scores).
+        """The log of the sum over trees of p(tree, sentence) * exp(its span scores): [batch].
 
         terminals: [batch, n], with n at least 2.
         spans: [batch, n + 1, n + 1]. The gradient by them is the span marginals.

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, normalize, pad
 
 from ...model.sentence import Sentence
-from .gaps import lead, marks
+from .gaps import edge_contrast, find_marks
 from .model import check_model
 from .vote import Teacher
 
@@ -19,7 +19,7 @@ SHRINKAGE = 0.003
 def make_probe_teacher(
     model: Callable, start: float = 0.1, end: float = -0.25, contrast: float = 0.45
 ) -> Teacher:
-    """Finds pauses with no language model.
+    """A teacher that finds pauses with no language model.
 
     The encoder reads the words alone, and a linear probe learns where punctuation was taken out.
     """
@@ -27,8 +27,10 @@ def make_probe_teacher(
 
     def teacher(sentences: Sequence[Sentence]) -> list[Tensor]:
         vectors = source.encode([[s.tokens[i] for i in s.words] for s in sentences])
-        sides = torch.cat([torch.cat([each[:-1], each[1:]], 1) for each in _standard(vectors)])
-        odds = _probe(sides, torch.cat([marks(sentence)[1:-1] for sentence in sentences]).float())
+        sides = torch.cat([torch.cat([each[:-1], each[1:]], 1) for each in _standardise(vectors)])
+        odds = _probe(
+            sides, torch.cat([find_marks(sentence)[1:-1] for sentence in sentences]).float()
+        )
         pauses = (logsigmoid(odds) / 5).split([len(each) - 1 for each in vectors])
         return [_by_gaps(each, start, end, contrast) for each in pauses]
 
@@ -39,11 +41,11 @@ def make_probe_teacher(
 def make_cohesion_teacher(
     model: Callable, start: float = 0.3, end: float = 0.0, contrast: float = 0.6
 ) -> Teacher:
-    """Neighbours within a phrase have more alike vectors than those across its edge."""
+    """A teacher of phrases within which neighbours are more alike than across the edge."""
     source = check_model(model)
 
     def teacher(sentences: Sequence[Sentence]) -> list[Tensor]:
-        vectors = map(normalize, _standard(source.vectors(sentences)))
+        vectors = map(normalize, _standardise(source.vectors(sentences)))
         return [_by_gaps(-(x[:-1] * x[1:]).sum(1), start, end, contrast) for x in vectors]
 
     return teacher
@@ -51,10 +53,10 @@ def make_cohesion_teacher(
 
 def _by_gaps(inner: Tensor, start: float, end: float, contrast: float) -> Tensor:
     gaps = pad(inner, (1, 1))
-    return start * gaps[:, None] + end * gaps + contrast * lead(gaps)
+    return start * gaps[:, None] + end * gaps + contrast * edge_contrast(gaps)
 
 
-def _standard(vectors: list[Tensor]) -> list[Tensor]:
+def _standardise(vectors: list[Tensor]) -> list[Tensor]:
     deviation, mean = torch.std_mean(torch.cat(vectors), 0, correction=0)
     return [(each - mean) / deviation.clamp(min=1e-3) for each in vectors]
 

@@ -22,7 +22,7 @@ Teacher = Callable[[Sequence[Sentence]], list[Tensor]]
 
 @registry.misc("spacy-parserker.Vote.v1")
 def make_vote(teachers: dict[str, Any], weights: dict[str, float]) -> Teacher:
-    """The weighted sum. A teacher of weight 0 is never run."""
+    """A teacher that is the weighted sum of others. One of weight 0 is never run."""
     for name, teacher in teachers.items():
         check_setting(f"teachers.{name}", teacher, callable(teacher), "a registered teacher")
     valid = weights.keys() == teachers.keys() and any(weights.values())
@@ -46,11 +46,13 @@ def make_vote(teachers: dict[str, Any], weights: dict[str, float]) -> Teacher:
 
 
 def best_trees(sentences: Sequence[Sentence], scores: Sequence[Tensor]) -> list[Tree]:
-    """Over all the tokens. Every label and tag is X."""
+    """The best tree under each sentence's scores, over all its tokens. Every label is X."""
     trees = {}
-    for batch in by_length(sentences):
+    for batch in batch_by_length(sentences):
         chosen = [sentences[i] for i in batch]
-        spans = stack([scores[i] for i in batch]) + forced_scores(chosen, whole_parts(chosen))
+        spans = stack_scores([scores[i] for i in batch]) + forced_scores(
+            chosen, whole_parts(chosen)
+        )
         nodes = Chart([len(s.words) for s in chosen], spans=spans).best()
         phrases = [[Phrase(0, len(s.tokens), "X")] for s in chosen]
         for b, start, _, end in torch.stack(nodes).T.tolist():
@@ -62,11 +64,11 @@ def best_trees(sentences: Sequence[Sentence], scores: Sequence[Tensor]) -> list[
     return [trees[i] for i in range(len(sentences))]
 
 
-def by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-    """Batches of indices."""
+def batch_by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+    """Batches of the sentences' indices, of like lengths."""
     return batch_by_size(range(len(sentences)), lambda i: len(sentences[i].words) ** 2, CELLS)
 
 
-def stack(scores: Sequence[Tensor]) -> Tensor:
+def stack_scores(scores: Sequence[Tensor]) -> Tensor:
     size = max(map(len, scores))
     return torch.stack([pad(each, (0, size - len(each)) * 2) for each in scores])
