@@ -204,6 +204,13 @@ commands:
     script:
       - python -m project.scripts.export "${vars.output}" "${vars.export}"
 
+  - name: calibrate
+    help: "Fit an exported labelled model's probabilities to held-out trees"
+    script:
+      - >-
+        python -m project.scripts.calibrate "${vars.export}" --treebank "${vars.treebank}"
+        --encoding "${vars.encoding}"
+
   - name: package
     help: "Build an installable package of the pipeline"
     script:

@@ -13,7 +13,7 @@ from .tiny import ROOT
 LEVELS = [
     "__init__ __main__ factories",
     "cli",
-    "benchmarks",
+    "benchmarks running",
     "training",
     "corpus",
     "components",

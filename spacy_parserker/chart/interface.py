@@ -1,12 +1,15 @@
 """The chart that every parser here uses."""
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad, softplus
 
+from ..devices import to_device
 from .backends import choose_backend
 from .nodes import Nodes
 
@@ -46,7 +49,7 @@ class Chart:
         self._pairs = pairs
         self._leaves = pairs.diagonal(dim1=1, dim2=2).transpose(1, 2).contiguous()
         self._count = 2 * sum(lengths) - len(lengths)
-        self._lengths = torch.tensor(lengths).to(pairs.device, non_blocking=True)
+        self._lengths = to_device(torch.tensor(lengths), pairs.device)
         self._backend = choose_backend(backend, pairs.device)
         split_pairs = pairs if order else pairs[..., :0]
         self._totals = self._backend.sum_inside_spans(split_pairs, self._lengths)
@@ -59,6 +62,29 @@ class Chart:
                 self._totals.detach(), weights, self._lengths, self._count
             )
         return Nodes(*rows)
+
+    def soften(self, temperature: float) -> "Chart":
+        """A chart with the pair scores divided by a temperature. Span scores stay as they are."""
+        softer = copy.copy(self)
+        for name in "_pairs", "_leaves", "_totals":
+            setattr(softer, name, getattr(self, name) / temperature)
+        for name in "_weights", "_sums":
+            softer.__dict__.pop(name, None)
+        return softer
+
+    def weigh_nodes(self, sentence: int) -> np.ndarray:
+        """Each possible node's weight under its best code, as ``ranking`` takes them."""
+        n, device = int(self._lengths[sentence]), self._pairs.device
+        weights = torch.zeros(n + 1, n + 1, n + 1, dtype=torch.float64)
+        for width in range(1, n + 1):
+            l = torch.arange(n + 1 - width)[:, None]
+            splits = torch.arange(1, width) if width > 1 else torch.zeros(1, dtype=torch.long)
+            l, m, r = (x.flatten() for x in torch.broadcast_tensors(l, l + splits, l + width))
+            nodes = Nodes(*torch.stack([torch.full_like(l, sentence), l, m, r]).to(device))
+            weights[l, m, r] = self.bit_scores(nodes).relu().sum(1).cpu().double()
+        if self._spans is not None:
+            weights += self._spans[sentence, : n + 1, None, : n + 1].cpu()
+        return weights.numpy()
 
     @property
     def log_partition(self) -> Tensor:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from ..corpus.documents import Reading
+from ..errors import check_setting
 from . import options, streams
 
 Format = Literal["brackets", "jsonl", "nested", "forest", "binary", "docbin"]
@@ -26,14 +27,20 @@ def parse(
     word_lemma: options.WordLemma = False,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
+    best: Annotated[
+        int | None,
+        Option(min=1, max=1000, metavar="K", help="Write each sentence's K best trees."),
+    ] = None,
 ) -> None:
     """Parse text, and write one sentence a line."""
+    listable = best is None or format in ("brackets", "jsonl")
+    check_setting("--format", format, listable, "brackets or jsonl, or leave --best out")
     output = options.check_output(output, overwrite)
     reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
     documents = streams.open_documents(files, text, reading, output)
 
-    from ..corpus.output import sentence_lines, to_docbin
-    from ..corpus.pipelines import limit_kernel_caches, load_pipeline
+    from ..corpus.output import best_tree_lines, sentence_lines, to_docbin
+    from ..corpus.pipelines import find_parser, limit_kernel_caches, load_pipeline
     from ..corpus.streaming import parse_stream
 
     limit_kernel_caches()
@@ -41,6 +48,11 @@ def parse(
     docs = parse_stream(nlp, documents, reading, keep=format == "docbin")
     if format == "docbin":
         streams.write(output, [to_docbin(streams.counted(docs, "Docs", progress, output))])
+        return
+    if best:
+        parser = find_parser(nlp, model, hashing=True)
+        found = (best_tree_lines(doc, parser, format, best) for doc in docs)
     else:
-        rows = (f"{row}\n".encode() for doc in docs for row in sentence_lines(doc, prefix, format))
-        streams.write(output, streams.counted(rows, "sentences", progress, output))
+        found = (sentence_lines(doc, prefix, format) for doc in docs)
+    rows = (f"{row}\n".encode() for each in found for row in each)
+    streams.write(output, streams.counted(rows, "sentences", progress, output))

@@ -1,29 +1,40 @@
 """The ``parserker`` component."""
 
 import warnings
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Model, Optimizer, get_torch_default_device
 from torch import Tensor
 
 from ..doc import extensions
+from ..doc.brackets import read_one_sentence
+from ..doc.getters import add_tokens
 from ..doc.sentences import DocSentence
-from ..errors import ParserkerWarning
+from ..errors import ParserkerWarning, check_setting
 from ..locking import ModelLock
+from ..model.alternatives import MOST_TREES, MOST_WORDS
 from ..model.catalogue import choose_model
 from ..model.parser import FILES, ParserModel
 from ..model.sentence import Sentence
+from ..trees.brackets import write_tree
 from ..trees.parse import Parse
 from ..weight_files import Files
 from .base import Parser, Scorer
 from .settings import Settings
 from .transformer import EncoderModel
 from .upstream import Upstream, read_vectors
+
+
+class RankedTree(NamedTuple):
+    """One of a sentence's best trees, written as ``parse_string`` is."""
+
+    tree: str
+    probability: float | None
 
 
 class Parserker(Parser, TrainablePipe):
@@ -63,6 +74,21 @@ class Parserker(Parser, TrainablePipe):
         elif sentences:
             self._warn_of_second_pass()
         return model.parse_sentences(sentences, self.settings.limits, vectors)
+
+    def best_trees(self, sentence: Span | Doc, k: int) -> list[RankedTree]:
+        """A sentence's k best distinct trees, best first. The Doc is not changed."""
+        valid = isinstance(k, int) and 1 <= k <= MOST_TREES
+        check_setting("k", k, valid, f"a whole number from 1 to {MOST_TREES}")
+        span, own = read_one_sentence(sentence, self.settings.brackets)
+        model, limit = self.load_model(), min(MOST_WORDS, self.settings.max_length)
+        found: Sequence[tuple[Parse, float | None]]
+        if len(own.words) <= limit:
+            found = model.find_best_parses(own, k)
+        else:
+            message = f"A sentence of over {limit} words gets just one tree, with no probability."
+            warnings.warn(f"{message} Split it.", ParserkerWarning, stacklevel=2)
+            found = [(parse, None) for parse in model.parse_sentences([own], self.settings.limits)]
+        return [RankedTree(write_tree(add_tokens(parse, span).tree()), p) for parse, p in found]
 
     def initialize(
         self,

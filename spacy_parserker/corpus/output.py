@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc, DocBin
 
+from ..components.parserker import Parserker
 from ..doc import getters
 from ..doc.records import user_data
 from ..render import exports
@@ -21,6 +22,17 @@ def sentence_lines(doc: Doc, prefix: str, format: str) -> Iterator[str]:
         opening = json.dumps({DOCUMENT: doc.user_data[DOCUMENT]})[:-1]
         return (f"{opening}, {line[1:]}" for line in lines)
     return lines
+
+
+def best_tree_lines(doc: Doc, parser: Parserker, format: str, k: int) -> Iterator[str]:
+    """Each sentence's k best trees: in its JSON line, or as lines that end with an empty one."""
+    prefix = parser.settings.prefix
+    ranked = [parser.best_trees(sentence, k) for sentence in getters.sentences(doc, prefix)]
+    for line, trees in zip(sentence_lines(doc, prefix, format), ranked or [[]], strict=True):
+        if format == "jsonl":
+            yield f'{line[:-1]}, "best": {json.dumps([tree._asdict() for tree in trees])}}}'
+        else:
+            yield "".join(f"{'-' if p is None else f'{p:.4g}'}\t{tree}\n" for tree, p in trees)
 
 
 def to_docbin(docs: Iterable[Doc]) -> bytes:

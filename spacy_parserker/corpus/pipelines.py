@@ -109,7 +109,9 @@ def parse_trees(
             )
         found = read_parse(doc[:], prefix)
         codes = {x[:2]: x.node.code for x in found.items if x.node and x.node.code is not None}
-        prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix))
+        nodes = (x for x in found.items if x.node and (x.node.labels or not found.is_labelled))
+        chances = {x[:2]: x.node.probability for x in nodes if x.node}
+        prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix), chances)
         predictions.append(prediction.spread(tree, kept))
     return predictions
 

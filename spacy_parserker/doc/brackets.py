@@ -3,6 +3,7 @@
 from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerError
+from .sentences import DocSentence, split_sentences
 
 
 def find_brackets(doc: Doc, source: str | None) -> list[Span]:
@@ -22,3 +23,15 @@ def find_brackets(doc: Doc, source: str | None) -> list[Span]:
             )
         path.append(span)
     return spans
+
+
+def read_one_sentence(text: Doc | Span, source: str | None) -> tuple[Span, DocSentence]:
+    """A Span, or a Doc of one sentence, as the parser's input with the brackets inside it."""
+    is_one = len(split_sentences(text)) == 1 if isinstance(text, Doc) else isinstance(text, Span)
+    if not is_one or not len(text):
+        raise ParserkerError("This takes one sentence. Give it a Span, such as one from doc.sents.")
+    span = text[:]
+    inside = [
+        x for x in find_brackets(span.doc, source) if span.start <= x.start < x.end <= span.end
+    ]
+    return span, DocSentence(span.doc, span.doc.text, span.start, span.end, inside)

@@ -89,13 +89,19 @@ def parse_string(span: Span, prefix: str) -> str:
 def read_parse(span: Span, prefix: str) -> Parse:
     """A constituent's part of its sentence's parse, with the Doc's tokens."""
     parse, node = _find_node(span, prefix)
-    tokens = [Leaf(t.text, t.idx, _tag(t, parse)) for t in span if not t.is_space]
     standing = parse.take_nodes(
         i
         for i in ([] if node is None else parse.subtree(node))
         if span.doc.char_span(parse.starts[i], parse.ends[i]) is not None
     )
-    return replace(standing, text=span.text, start=span.start_char, tags={}, tokens=tokens)
+    return replace(
+        standing, text=span.text, start=span.start_char, tags={}, tokens=_leaves(span, parse)
+    )
+
+
+def add_tokens(parse: Parse, sentence: Span) -> Parse:
+    """A sentence's parse that is not stored on its Doc, with the Doc's tokens."""
+    return replace(parse, tokens=_leaves(sentence, parse))
 
 
 def sentences(doc: Doc, prefix: str) -> list[Span]:
@@ -179,6 +185,10 @@ def _find_node(span: Span, prefix: str) -> tuple[Parse, int | None]:
         f"{span.text[:40]!r} is no constituent. "
         f"Use span._.{prefix}parent for the smallest one that covers it."
     )
+
+
+def _leaves(span: Span, parse: Parse) -> list[Leaf]:
+    return [Leaf(t.text, t.idx, _tag(t, parse)) for t in span if not t.is_space]
 
 
 def _tag(token: Token, parse: Parse) -> str:

@@ -14,6 +14,7 @@ class Prediction(NamedTuple):
     tree: Tree
     codes: Mapping[Bounds, int]
     is_labelled: bool
+    probabilities: Mapping[Bounds, float] = {}
 
     @property
     def spans(self) -> list[Bounds]:
@@ -29,7 +30,8 @@ class Prediction(NamedTuple):
         phrases = tuple(Phrase(*moved(s, e), label) for s, e, label in self.tree.phrases)
         tree = Tree(gold.tokens, tuple(tags.get(i, "") for i in range(len(gold.tokens))), phrases)
         codes = {moved(*bounds): code for bounds, code in self.codes.items()}
-        return Prediction(tree, codes, self.is_labelled)
+        chances = {moved(*bounds): x for bounds, x in self.probabilities.items()}
+        return Prediction(tree, codes, self.is_labelled, chances)
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..trees.tree import Tree
+from .calibration import score_probabilities
 from .codes import code_agreement
 from .labelled import LabelledScores
 from .predictions import Prediction
@@ -41,6 +42,8 @@ def compare(
         report[name]["failed"] = sum(prediction.tree.failed for prediction in predictions)
         if any(prediction.is_labelled for prediction in predictions):
             report[name]["labelled"] = _labelled(gold, predictions)
+        if found := score_probabilities(gold, [each.probabilities for each in predictions]):
+            report[name]["probabilities"] = found
         if codes and (found := code_agreement(gold, [each.codes for each in predictions])):
             report[name]["codes"] = found
     return report

@@ -48,6 +48,13 @@ def tables(report: Report) -> str:
                 f"Exact match {_cell(labelled['exact_match'])}, "
                 f"tagging accuracy {_cell(labelled['tag_accuracy'])}.",
             ]
+    key = "probabilities"
+    if rows := {name: [*x[key].values()] for name, x in report.items() if key in x}:
+        parts += [
+            _table(["calibration error", "wrong but sure"], rows),
+            "The mean gap between phrases' probability and their accuracy, and the share of the\n"
+            "wrong phrases whose probability is 0.99 or more.",
+        ]
     if rows := {name: [*x["codes"].values()] for name, x in report.items() if "codes" in x}:
         parts += [
             _table(["nearest", "top ten", "chance", "top ten of all nodes", "chance"], rows),

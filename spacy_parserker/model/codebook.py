@@ -3,13 +3,20 @@
 import random
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from ..devices import to_device
 from ..trees.labels import Label
 
 REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
+
+
+class _Nearest(NamedTuple):
+    values: Tensor
+    indices: Tensor
 
 
 class CodeBook:
@@ -54,17 +61,34 @@ class CodeBook:
         bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
         needs_category: the phrases that may not be taken for ones that binarising added.
         """
-        codes, labels = self.table.to(bits.device, non_blocking=True)
-        if not len(codes):
+        if not self.table.numel():
             return torch.zeros_like(is_leaf, dtype=torch.long)
-        kinds = torch.tensor([0 if x.tag else 1 if x.categories else 2 for x in self.labels])
-        kind = kinds.to(bits.device, non_blocking=True)[labels]
-        on = unpack(codes, bits.shape[1]).T
-        # Three more columns rule out the labels of the wrong kind.
+        # A node's wrong kinds of label: a leaf's, a phrase's, and that of an added node.
         wrong = torch.stack([~is_leaf, is_leaf, is_leaf | needs_category], 1)
-        queries = torch.cat([bits.double(), -1e6 * wrong], 1)
-        keys = torch.cat([on, kind == torch.arange(3, device=bits.device)[:, None]]).double()
-        return labels[torch.cat([(part @ keys).argmax(1) for part in queries.split(256)])]
+        return to_device(self.table[1], bits.device)[self._find_nearest(bits, wrong).indices]
+
+    def measure_phrase_lead(self, bits: Tensor) -> Tensor:
+        """By how much each node is nearer to a phrase's code than to an added node's: [nodes]."""
+        as_phrase, as_added = (
+            self._find_nearest(bits, bits.new_tensor([wrong]).expand(len(bits), -1)).values
+            for wrong in ([1, 0, 1], [1, 1, 0])
+        )
+        return (as_phrase - as_added).float()
+
+    def _find_nearest(self, bits: Tensor, wrong: Tensor) -> _Nearest:
+        """Each node's nearest entry in the table, of a kind that is not ``wrong``: [nodes, 3]."""
+        # Three more columns rule out the labels of the wrong kind.
+        exact = torch.float32 if bits.is_mps else torch.float64
+        queries = torch.cat([bits, -1e6 * wrong], 1).to(exact)
+        keys = to_device(self._make_keys(bits.shape[1]), bits.device).to(exact)
+        parts = [(part @ keys).max(1) for part in queries.split(256)]
+        return _Nearest(*map(torch.cat, zip(*parts, strict=True)))
+
+    def _make_keys(self, bits: int) -> Tensor:
+        """Each entry's bits, and then which of the three kinds it is: [bits + 3, entries]."""
+        codes, labels = self.table
+        kinds = torch.tensor([0 if x.tag else 1 if x.categories else 2 for x in self.labels])
+        return torch.cat([unpack(codes, bits).T, kinds[labels] == torch.arange(3)[:, None]])
 
 
 def unpack(codes: Tensor, bits: int) -> Tensor:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu, pad
 
+from ..devices import to_device
 from ..encoders.precision import project
 
 
@@ -24,7 +25,7 @@ class Context(nn.Module):
         """From [words, width], sentence after sentence, to [words, hidden]."""
         joined = torch.ones(len(vectors), 1)  # Whether the next word is in the same sentence.
         joined[torch.tensor(lengths).cumsum(0) - 1] = 0
-        joined = joined.to(vectors.device, non_blocking=True)
+        joined = to_device(joined, vectors.device)
         x = project(self.narrow, vectors)
         read: Any
         write: Any

@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 
 from ..batching import batch_by_size
-from ..chart import Chart
+from ..chart import Chart, Nodes
+from ..devices import to_device
 from ..errors import ParserkerError
 from ..trees.labels import Label
 from ..trees.parse import Parse
 from .assembling import assemble
+from .calibration import calibrate_phrases
 from .codebook import CodeBook
 from .hash_layer import HashChart, HashLayer
 from .sentence import Sentence
@@ -71,9 +73,9 @@ def hash_charts(layer: HashLayer, sentences: Sequence[Sentence], vectors: Tensor
 
     def make_chart(parts: list[Part], spans: Tensor) -> Chart:
         words = np.concatenate([rows[index][start:end] for index, start, end in parts])
-        chosen = vectors[torch.from_numpy(words).to(vectors.device, non_blocking=True)]
+        chosen = vectors[to_device(words, vectors.device)]
         lengths = [part.end - part.start for part in parts]
-        return layer.chart(chosen, lengths, spans.to(vectors.device, non_blocking=True))
+        return layer.chart(chosen, lengths, to_device(spans, vectors.device))
 
     return make_chart
 
@@ -133,17 +135,28 @@ def _best_trees(
     """Each part's best tree, with offsets that count its sentence's words."""
     forced = forced_scores(sentences, parts)
     chart = make_chart(parts, forced)
-    nodes = chart.best()
+    return read_nodes(chart, chart.best(), parts, forced, codebook)
+
+
+def read_nodes(
+    chart: Chart, nodes: Nodes, parts: list[Part], forced: Tensor, codebook: CodeBook | None
+) -> list[Parse]:
+    """A parse for each part, from the nodes of one tree for each."""
     cells = nodes.sentence, nodes.start, nodes.end
-    probabilities = chart.span_marginals[cells].clamp(max=1).float().tolist()
     lengths = [part.end - part.start for part in parts]
     columns = [nodes.start, nodes.end, chart.codes(nodes)]
     if codebook:
         # A root must have a category. Any other forced node stays, with one or without.
+        forced = forced.clone()
         forced[range(len(parts)), 0, lengths] = torch.inf
-        score = forced.to(nodes.start.device, non_blocking=True)[cells]
+        score = to_device(forced, nodes.start.device)[cells]
         labels = codebook.find_labels(chart.bit_scores(nodes), nodes.is_leaf, score.isinf())
         columns += [labels, score > 0]
+    if codebook and isinstance(chart, HashChart) and chart.calibration:
+        chances = calibrate_phrases(chart, nodes, codebook, chart.calibration)
+        probabilities = chances.masked_fill(nodes.is_leaf | (score > 0), 1).tolist()
+    else:
+        probabilities = chart.span_marginals[cells].clamp(max=1).float().tolist()
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
     functions = None
     if codebook and isinstance(chart, HashChart) and chart.function_head:

@@ -1,7 +1,7 @@
 """The attention hash layer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout
 
 from ..chart import Chart, Nodes
+from ..devices import to_device
 from ..encoders.precision import project
+from .calibration import Calibration
 from .codebook import CodeBook
 from .context import Context
 from .functions import FunctionHead
@@ -36,12 +38,14 @@ class HashLayer(nn.Module):
         hidden_layers: int = 0,
         hidden_width: int = 384,
         functions: Sequence[str] = (),
+        calibration: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__()
         self.width, self.bits, self.order = width, bits, order
         self.hidden_layers, self.hidden_width = hidden_layers, hidden_width
         self.context = Context(width, hidden_width, hidden_layers) if hidden_layers else None
         self.codebook: CodeBook | None = None
+        self.calibration = Calibration(**calibration) if calibration else None
         self.head_width = math.ceil(width / bits)
         self.query = nn.Linear(hidden_width if hidden_layers else width, bits * self.head_width)
         self.key = nn.Linear(self.query.in_features, self.query.out_features)
@@ -58,6 +62,8 @@ class HashLayer(nn.Module):
             settings |= {"hidden_layers": self.hidden_layers, "hidden_width": self.hidden_width}
         if self.function_head:
             settings["functions"] = self.function_head.names
+        if self.calibration:
+            settings["calibration"] = self.calibration._asdict()
         return settings
 
     def expect_functions(self, names: Sequence[str]) -> None:
@@ -90,7 +96,7 @@ class HashLayer(nn.Module):
         if h.is_cpu and not torch.is_grad_enabled():
             return self._by_length(h, lengths)
         real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-        rows = real.flatten().nonzero()[:, 0].to(h.device, non_blocking=True)
+        rows = to_device(real.flatten().nonzero()[:, 0], h.device)
         queries, keys = (
             flat.new_zeros(real.numel(), flat.shape[1]).index_copy_(0, rows, flat)
             for flat in (self.query(h), self.key(h))
@@ -129,7 +135,7 @@ class HashLayer(nn.Module):
 
 
 class HashChart(Chart):
-    """A chart that a hash layer scored. It keeps h, for the function tags of its nodes."""
+    """A chart that a hash layer scored. It keeps h, for its nodes' function tags."""
 
     def __init__(
         self, layer: HashLayer, h: Tensor, lengths: Sequence[int], spans: Tensor | None
@@ -137,6 +143,7 @@ class HashChart(Chart):
         self.pairs = layer.score_pairs(h, lengths)
         super().__init__(lengths, pairs=self.pairs, spans=spans, order=layer.order)
         self.function_head, self._words = layer.function_head, (h, lengths)
+        self.calibration = layer.calibration
 
     def function_scores(self, nodes: Nodes) -> Tensor:
         """The scores of the layer's ``function_head``: [nodes, names]."""

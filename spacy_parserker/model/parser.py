@@ -18,7 +18,7 @@ from ..files import write_files
 from ..locking import ModelLock
 from ..trees.parse import Leaf, Parse
 from ..weight_files import Files, read_files
-from . import weights
+from . import alternatives, weights
 from .catalogue import find_folder
 from .decoding import Limits, decode, hash_charts
 from .hash_layer import HashLayer
@@ -142,3 +142,10 @@ class ParserModel:
                     found = decode(chunk, charts, limits or Limits(), layer.bits, layer.codebook)
                     parses.update(zip(chunk, found, strict=True))
         return [parses[sentence] for sentence in sentences]
+
+    @torch.no_grad()
+    def find_best_parses(self, sentence: Sentence, k: int) -> list[tuple[Parse, float]]:
+        """A sentence's k best distinct parses, each with its probability."""
+        with self._lock:
+            vectors = self.encoder.encode([sentence.tokens], None, self.precision)
+            return alternatives.find_best_parses(self.layer, sentence, vectors, k)

@@ -68,6 +68,7 @@ class Learner:
                 f"{encoder.layers} layers of {encoder.name}, and this config differs. "
                 "Give both the same encoder, delta and hash layer."
             )
+        layer.calibration = None  # Training would make it wrong.
         return layer
 
     def _new_layer(self, examples: list[Example], shape: dict[str, int]) -> HashLayer:
