@@ -13,7 +13,7 @@ from .spelling import escape, unescape
 from .tree import Phrase, Tree
 
 MAX_DEPTH = 10_000
-_SAMPLE = 100  # This many trees tell how a text writes its words.
+_SAMPLE = 50  # This many trees tell how a text writes its words.
 _WRITTEN = re.compile(r"\(([^ ()]+) (?:([^ ()]+)\))?|\)")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from .categories import WRAPPERS, clean_tag, split_label
@@ -26,18 +26,22 @@ class TreeBuilder:
     def build(self, root: Bracket, origin: str) -> Tree:
         spans: list[Bracket] = []  # Each phrase's start, end and label.
         path: list[tuple[Bracket, Iterator[Any], Bracket]] = [([], iter([root]), [0, 0])]
+        is_labelled = self._dialect.leaves is not Leaves.UNLABELLED
+        is_tagged = self._dialect.leaves is Leaves.TAGGED
         while path:
             parent, items, span = path[-1]
             for item in items:
                 if isinstance(item, str):
                     self._add_word(item, parent[0], "")
-                elif self._dialect.leaves is Leaves.UNLABELLED:
+                elif not is_labelled:
                     spans.append([len(self._tokens), 0, ""])
                     path.append((item, filter(None, item), spans[-1]))
                     break
                 elif self._dialect.is_annotation(item, parent):
                     self._left_out = True
-                elif not self._add_leaf(item, parent):
+                elif is_tagged and len(item) == 2 and isinstance(item[1], str):  # The usual leaf.
+                    self._add_word(item[1], item[0], clean_tag(item[0]))
+                elif (is_tagged and isinstance(item[-1], list)) or not self._add_leaf(item, parent):
                     spans.append([len(self._tokens), 0, item[0]])
                     path.append((item, iter(item[1:]), spans[-1]))
                     break
@@ -101,11 +105,9 @@ def _unwrap(phrases: list[Phrase]) -> tuple[Phrase, ...]:
     A wrapper with several children is named ROOT, and such a bracket further in is named X.
     """
     kept: list[Phrase] = []
-    for i, phrase in enumerate(phrases):
+    for phrase, following in zip_longest(phrases, phrases[1:], fillvalue=Phrase(0, 0, "")):
         if phrase.label and (kept or phrase.label not in WRAPPERS):
             kept.append(phrase)
-        elif phrase.end - phrase.start > 1 and phrase[:2] not in (
-            x[:2] for x in phrases[i + 1 : i + 2]
-        ):
+        elif phrase.end - phrase.start > 1 and phrase[:2] != following[:2]:
             kept.append(Phrase(phrase.start, phrase.end, "X" if kept else "ROOT"))
     return tuple(kept)

@@ -12,7 +12,7 @@ _RAW_BRACKET = "If a token is a bracket, write it as -LRB- or -RRB-"
 _BRACKET_TAG = r"[()]|-[LR][RSC]B-|\$[(\[]|\$[LR]RB|(?i:PU|PUNCT?|PONCT|SYM)|Fp[at]"
 # Between trees: white space, byte-order marks of joined files, comments, and SGML.
 _BETWEEN = re.compile(
-    r"(?:[\s\ufeff\x1a]+|/~?\*(?s:.*?)(?:\*~?/|\Z)|(?:[#%;]|\*x\*|//).*"
+    r"(?:[\s\ufeff\x1a]+|/~?\*(?s:.*?)\*~?/|(?:[#%;]|\*x\*|//).*"
     r"|<(\w+)[^<>\n]*>(?![ \t]*\()[^<\n]*</\1>|<[^<>\n]*>)*"
 )
 _FAILURE = re.compile(
@@ -140,8 +140,9 @@ class Scanner:
         return bool(opening or tag) and self._ran_out or bool(opening) and (label or "") in WRAPPERS
 
     def _next_tree(self, start: int) -> int:
-        opening = re.compile(rf"\n[ \t]{{0,{self._margin}}}[(#<]|\((?:TOP|V?ROOT|S1)\s")
-        found = opening.search(self._text, start + 1)
+        """A line that begins with a leaf and then closes more is still the last tree's."""
+        line = rf"\n[ \t]{{0,{self._margin}}}(?:[#<]|\((?![^()\n]*\)\)))"
+        found = re.compile(rf"{line}|\((?:TOP|V?ROOT|S1)\s").search(self._text, start + 1)
         return found.start() if found else len(self._text)
 
     def _line_of(self, position: int) -> int:
