@@ -10,6 +10,7 @@ from ..errors import ParserkerError
 from ..trees.brackets import report_bad_tree
 from ..trees.tree import Phrase, Tree
 
+_CHUNK = 16_384  # Characters parsed at a time, so that only a few trees are held as XML.
 _START = re.compile(r"\s*(<[?!][^>]*>\s*)*(<\w+[^>]*>\s*)?<alpino(_ds)?\b")
 
 
@@ -34,9 +35,10 @@ def read_alpino(text: str, source: str, skip_bad: bool = False) -> Iterator[Tree
             yield _build_tree(nodes, origin)
         else:
             report_bad_tree(f'{origin}: a word has no place. Give it begin="N".', skip_bad)
+            yield Tree((), (), (), origin, failed=True)
 
 
-def _read_nodes(text: str, source: str) -> list[tuple[int, list[_Node]]]:
+def _read_nodes(text: str, source: str) -> Iterator[tuple[int, list[_Node]]]:
     """Each tree's line, and its nodes in pre-order."""
     parser = expat.ParserCreate()
     trees: list[tuple[int, list[_Node]]] = []
@@ -51,13 +53,16 @@ def _read_nodes(text: str, source: str) -> list[tuple[int, list[_Node]]]:
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda name: name == "node" and path.pop()
-    try:
-        # The text is decoded already, so its declaration has no more to say.
-        parser.Parse(re.sub(r"<\?xml\s[^>]*>", "", text, count=1), True)
-    except expat.ExpatError as error:
-        problem = f"this XML cannot be read ({expat.ErrorString(error.code)}). Mend that line."
-        raise ParserkerError(f"{source}, line {error.lineno}: {problem}") from None
-    return trees
+    text = re.sub(r"<\?xml\s[^>]*>", "", text, count=1)  # It is decoded already.
+    for at in range(0, len(text), _CHUNK):
+        try:
+            parser.Parse(text[at : at + _CHUNK], at + _CHUNK >= len(text))
+        except expat.ExpatError as error:
+            problem = f"this XML cannot be read ({expat.ErrorString(error.code)}). Mend that line."
+            raise ParserkerError(f"{source}, line {error.lineno}: {problem}") from None
+        yield from trees[:-1]
+        del trees[:-1]
+    yield from trees
 
 
 def _build_tree(nodes: list[_Node], origin: str) -> Tree:

@@ -34,17 +34,21 @@ def write_tree(tree: Tree, functions: bool = False) -> str:
 
 def read_back(line: str) -> Tree:
     """A tagged tree that ``write_tree`` wrote. Every leaf is a token, whatever it looks like."""
-    tokens, tags, phrases, path = [], [], [], []
+    tokens: list[str] = []
+    tags: list[str] = []
+    phrases: list[Phrase] = []
+    path: list[int] = []
     for label, token in _WRITTEN.findall(line):
         if token:
             tokens.append(unescape(token))
             tags.append(label)
         elif label:
             path.append(len(phrases))
-            phrases.append([len(tokens), 0, label])
+            phrases.append(Phrase(len(tokens), 0, label))
         else:
-            phrases[path.pop()][1] = len(tokens)
-    return Tree(tuple(tokens), tuple(tags), tuple(Phrase(*x) for x in phrases if x[0] < x[1]))
+            start, _, label = phrases[path[-1]]
+            phrases[path.pop()] = Phrase(start, len(tokens), label)
+    return Tree(tuple(tokens), tuple(tags), tuple(x for x in phrases if x.start < x.end))
 
 
 def read_trees(

@@ -18,6 +18,8 @@ _BETWEEN = re.compile(
 _FAILURE = re.compile(
     r"(?i:SENTENCE_SKIPPED_OR_UNPARSABLE|null|no parse|parse[ _]failed)\.?$", re.M
 )
+# A no-break space may be part of a token. After a label, it shows that the line has them for spaces.
+_PASTED_LINE = re.compile(r"^.*\([^\s()]*\xa0.*", re.MULTILINE)
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -56,6 +58,8 @@ class Scanner:
     """Iterates over a text's trees. After a bad one, it goes on at the next tree's first line."""
 
     def __init__(self, text: str, max_depth: int) -> None:
+        if "\xa0" in text:
+            text = _PASTED_LINE.sub(lambda line: line[0].replace("\xa0", " "), text)
         self._text, self._max_depth = text, max_depth
         self._items = _ESCAPED_ITEMS if _escapes_brackets(text) else _PLAIN_ITEMS
         self._margin = 0  # How far the first line of a tree is indented.
@@ -103,6 +107,9 @@ class Scanner:
                 path[-1].append([tag or bracket_tag, word or bracket])
             elif opening:
                 if len(path) > self._max_depth:
+                    if not self._ran_out:  # Many trees that are never closed look like one.
+                        self._ran_out = True
+                        return self._read_tree(start)
                     problem = f"this tree is nested over {self._max_depth} deep. Raise --max-depth."
                     raise _Fault(start, problem)
                 path[-1].append([label or ""])

@@ -126,6 +126,7 @@ def test_labels(label, expected):
         ("(7EBB (1A2B the dog) barked)", None),
         (f"{GOOD}\n{GOOD}\n(X we gave up)", None),
         ("( ( The dog ) ( ran ( so far ) ) )", "(ROOT (X The dog) (X ran (X so far)))"),
+        (GOOD.replace(" ", "\xa0"), GOOD),
         ("( TOP ( S ( NN a ) ( VB b ) ) )", "(S (NN a) (VB b))"),
         # Words that only look like something else.
         ("(S (CD 0) (SYM *) (VB *sighs*) (X *) (ID a) (META (NN Laughter)))", None),
@@ -159,6 +160,11 @@ def test_a_bad_tree_is_skipped_whole_with_its_line(wrap, bad):
     with pytest.warns(ParserkerWarning, match=r"a, line \d") as caught:
         assert rewritten(text, skip_bad=True) == "\n".join([GOOD] * 3)
     assert len(caught) == 2
+
+
+def test_many_open_trees_are_not_one_deep_tree():
+    with pytest.raises(ParserkerError, match="line 1: .*never closed"):
+        rewritten(f"{GOOD[:-1]}\n" * 20, max_depth=10)
 
 
 @pytest.mark.parametrize(
