@@ -1,7 +1,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -9,7 +9,17 @@ from ..errors import ParserkerError, check_setting
 from ..files import replacing
 from ..treebanks.penn import read_treebank
 from ..trees.brackets import MAX_DEPTH
-from .options import Encoding, Gpu, Lang, Output, Overwrite, Precision, check_output
+from .options import (
+    Encoding,
+    Gpu,
+    Lang,
+    Output,
+    Overwrite,
+    Precision,
+    SkipBadTrees,
+    WordLemma,
+    check_output,
+)
 
 
 def evaluate(
@@ -37,14 +47,11 @@ def evaluate(
     max_depth: Annotated[int, Option(help="Refuse trees nested deeper than this.")] = MAX_DEPTH,
     encoding: Encoding = "utf-8",
     input_format: Annotated[
-        str | None, Option(help="trees or conllu. By default, each file's ending or start tells.")
+        Literal["trees", "conllu"] | None,
+        Option(help="By default a file's ending says, or else its first characters."),
     ] = None,
-    skip_bad_trees: Annotated[
-        bool, Option("--skip-bad-trees", help="Warn of a tree that cannot be read, and go on.")
-    ] = False,
-    word_lemma: Annotated[
-        bool, Option("--word-lemma", help="The treebank's leaves are written word-lemma.")
-    ] = False,
+    skip_bad_trees: SkipBadTrees = False,
+    word_lemma: WordLemma = False,
     precision: Precision = None,
     gpu: Gpu = None,
 ) -> None:

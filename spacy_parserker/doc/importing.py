@@ -99,8 +99,9 @@ def _in_keywords(error: ParserkerError) -> ParserkerError:
 
 def _to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     """A Doc that holds a tree, with spaces between its tokens."""
-    n = len(tree.tokens)
-    spaces, firsts = [i < n - 1 for i in range(n)], [i == 0 for i in range(n)]
+    others = len(tree.tokens) - 1
+    spaces = [True] * others + [False]
+    firsts: list[int | None] = [True, *[False] * others]
     doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)
     write_parses(doc, prefix, [_to_parse(tree, [token.idx for token in doc])])
     return doc

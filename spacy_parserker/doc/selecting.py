@@ -90,8 +90,13 @@ def _outside_clauses(span: Span, prefix: str) -> list[Span]:
     return [span.doc[a:b] for a, b in [*pieces, (start, span.end)] if a < b]
 
 
-def find_pattern(text: Doc | Span, pattern: str, *, prefix: str = "") -> list[Span]:
-    """The nodes of ``parse_string`` that match a tgrep pattern, parents first."""
+def find_pattern(
+    text: Doc | Span, pattern: str, *, functions: bool = False, prefix: str = ""
+) -> list[Span]:
+    """The nodes of ``parse_string`` that match a tgrep pattern, parents first.
+
+    With ``functions``, the pattern sees categories with their function tags, as in NP-SBJ.
+    """
     from ..trees.patterns import Pattern
 
     compiled, spans = Pattern(pattern), []
@@ -99,7 +104,8 @@ def find_pattern(text: Doc | Span, pattern: str, *, prefix: str = "") -> list[Sp
         compiled.check(getters.is_labelled(part, prefix))
         parse = getters.read_parse(part, prefix)
         items = {item[:2]: item for item in reversed(parse.items)}
-        spans += [_span(part.doc, parse, items[found]) for found in compiled.find(parse.tree())]
+        tree = (parse.show_functions() if functions else parse).tree()
+        spans += [_span(part.doc, parse, items[found]) for found in compiled.find(tree)]
     return spans
 
 

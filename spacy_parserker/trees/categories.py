@@ -6,7 +6,9 @@ from functools import lru_cache
 WRAPPERS = frozenset(["", "TOP", "ROOT", "VROOT", "S1", "top", "root", "Top", "Root"])
 _FEATURES = re.compile(r"(?<=.)##.*##")  # As in SPMRL's NN##lem=Korn|case=acc##.
 # Floresta puts the function first, as in SUBJ+np. A hyphen marks a part of a split phrase.
-_FUNCTION_FIRST = re.compile(r"-?((?:[^a-z+:]|(?<=\[)\+)+)[+:]([a-z?][a-z-]*?)(?:-|(?:_.*)?')?")
+# Its forms are listed, as other treebanks have tags such as VER:pres.
+_FORM = r"[afi]cl|[anpv]p|ad[jv]p?|cu|sq|n|prop|art|num|prp|in|intj|ec|\?|(?:v|n|pron|conj)-[a-z]+"
+_FUNCTION_FIRST = re.compile(rf"-?((?:[^a-z+:]|(?<=\[)\+)+)[+:]({_FORM})(?:-|(?:_.*)?')?")
 # The first three have a hyphen of their own, in TüBa-D/Z. Sejong writes NP_SBJ.
 _CATEGORY = re.compile(r"[RP]-SIMPX|EN-ADD|-[A-Z]+-$|[A-Z]+(?=_[A-Z]{2})|.[^-=#:;^|\[{]*")
 # What follows the function tags: Keyaki's ;{MAN}, a parent's ^S, features in brackets.

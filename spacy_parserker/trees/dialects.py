@@ -9,7 +9,8 @@ from .categories import WRAPPERS, names_phrase, split_label
 from .scanning import Bracket
 
 FAILURE = "SENTENCE_SKIPPED_OR_UNPARSABLE"
-_NOT_TEXT = ("-NONE-", "-DFL-")  # Empty elements, and Switchboard's marks of disfluency.
+# Empty elements, Switchboard's marks of disfluency, and Negra's traces such as *T1*.
+_NOT_TEXT = ("-NONE-", "-DFL-", "*T")
 _TRACE = re.compile(r"\*([^*]+\*)?([-=]\d+)*")
 _HISTORICAL = re.compile(r"\((ID\s[^()\d]*\d|IP-(MAT|SUB))")
 _LEAF_NOTE = re.compile(r"\((lemma|exp_[a-z]+)\s")

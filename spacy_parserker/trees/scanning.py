@@ -18,7 +18,7 @@ _BETWEEN = re.compile(
 _FAILURE = re.compile(
     r"(?i:SENTENCE_SKIPPED_OR_UNPARSABLE|null|no parse|parse[ _]failed)\.?$", re.M
 )
-# A no-break space may be part of a token. After a label, it shows that the line has them for spaces.
+# A no-break space may be part of a token. After a label, it shows a line that has them as spaces.
 _PASTED_LINE = re.compile(r"^.*\([^\s()]*\xa0.*", re.MULTILINE)
 _INDENT = re.compile(r"[ \t]*")
 

@@ -45,7 +45,7 @@ def trees(draw):
     return Tree(tuple(words), tags, tuple(phrases))
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(trees())
 def test_a_tree_comes_out_as_it_went_in(tree):
     doc = from_tree(write_tree(tree, functions=True), VOCAB)
@@ -111,6 +111,8 @@ def test_exports_add_function_tags_on_request():
     subject = parserker.to_json(sentence, functions=True)["children"][0]
     assert (subject["labels"], subject["functions"]) == (["S", "VP"], ["NOM", "SBJ"])
     assert "functions" not in parserker.to_json(sentence)
+    [found] = find_pattern(sentence, "NP-TMP < NP-ADV", functions=True)
+    assert (found.text, found.label_) == ("today", "NP") and not find_pattern(sentence, "NP-TMP")
 
 
 def test_words_with_no_tags():

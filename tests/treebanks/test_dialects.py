@@ -116,6 +116,7 @@ def test_labels(label, expected):
         ),
         # Negra's tag for brackets, raw brackets, and a backslash that escapes nothing.
         ('(S ($( ") ($( () ($( )))', '(S ($-LRB- ") ($-LRB- -LRB-) ($-LRB- -RRB-))'),
+        ("( (S (NN a) (VP (*T1* -) (VV b))))", "(S (NN a) (VP (VV b)))"),
         ("(NP (NN f(x)) (-RRB- )))", "(NP (NN f-LRB-x-RRB-) (-RRB- -RRB-))"),
         (r"(NP (NN a) (SYM \))", "(NP (NN a) (SYM -U+005C-))"),
         # The Chinese Treebank.
@@ -130,6 +131,7 @@ def test_labels(label, expected):
         ("( TOP ( S ( NN a ) ( VB b ) ) )", "(S (NN a) (VB b))"),
         # Words that only look like something else.
         ("(S (CD 0) (SYM *) (VB *sighs*) (X *) (ID a) (META (NN Laughter)))", None),
+        ("(SENT (PRO:PER Il) (VER:pres dort) (DET+NOUN a) (ncn+jcs b))", None),
         ("(S (N học sinh) (V đi) (. .))", "(S (N học-U+0020-sinh) (V đi) (. .))"),
         ("(S (NN a) ( (NN b) (NN c)))", "(S (NN a) (X (NN b) (NN c)))"),
     ],
