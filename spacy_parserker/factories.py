@@ -56,10 +56,10 @@ def make_parserker(
 
     settings = Settings(**_settings(locals(), *DEFAULTS.keys() - {"objective"}))
     if settings.pretrained:
-        return Parserker(nlp, name, settings, scorer)
+        return Parserker(nlp, name, settings, scorer).join(nlp)
     from .training.component import TrainableParserker
 
-    return TrainableParserker(nlp, name, settings, scorer, objective())
+    return TrainableParserker(nlp, name, settings, scorer, objective()).join(nlp)
 
 
 @_factory("parserker_branching", direction="right", seed=0)
@@ -70,7 +70,7 @@ def make_branching(
 ) -> Any:  # fmt: skip
     from .components.classic import Branching
 
-    return Branching(name, _settings(locals()), scorer, direction, seed)
+    return Branching(name, _settings(locals()), scorer, direction, seed).join(nlp)
 
 
 @_factory("parserker_ccm", classes=32, iterations=40, max_words=10, seed=0)
@@ -81,7 +81,7 @@ def make_ccm(
 ) -> Any:  # fmt: skip
     from .components.classic import CCM
 
-    return CCM(name, _settings(locals()), scorer, classes, iterations, max_words, seed)
+    return CCM(name, _settings(locals()), scorer, classes, iterations, max_words, seed).join(nlp)
 
 
 @_factory("parserker_prpn", decoder="unbiased", embedding=200, hidden=400, epochs=8, seed=0)
@@ -92,7 +92,9 @@ def make_prpn(
 ) -> Any:  # fmt: skip
     from .components.classic import PRPN
 
-    return PRPN(name, _settings(locals()), scorer, decoder, embedding, hidden, epochs, seed)
+    return PRPN(name, _settings(locals()), scorer, decoder, embedding, hidden, epochs, seed).join(
+        nlp
+    )
 
 
 @registry.architectures("spacy-parserker.Encoder.v1")

@@ -88,7 +88,8 @@ def plain_suffix(path: Path) -> str:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """A file's bytes, decompressed. A PDF, an archive or the like is refused."""
-    with io.BufferedReader(sys.stdin.buffer if path == STDIN else io.FileIO(path)) as raw:  # type: ignore[type-var]
+    stream: Any = sys.stdin.buffer if path == STDIN else io.FileIO(path)
+    with io.BufferedReader(stream) as raw:
         head = raw.peek(_HEAD)
         unpack = next((call for mark, call in _COMPRESSED.items() if re.match(mark, head)), None)
         try:

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from ..errors import ParserkerError, check_setting
 from ..files import replacing
+from ..render.text import escape_controls
 from ..treebanks.penn import read_treebank
 from ..trees.brackets import MAX_DEPTH
 from .options import (
@@ -90,7 +91,7 @@ def evaluate(
         from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation))
 
     report = compare(gold, dict(zip(names, from_models + from_files, strict=True)), codes)
-    print(json.dumps(report, indent=2) if as_json else tables(report))
+    print(json.dumps(report, indent=2) if as_json else escape_controls(tables(report), keep="\n"))
     if output:
         with replacing(output) as scratch:
             scratch.write_text(json.dumps(report, indent=2) + "\n")

@@ -1,16 +1,18 @@
 """What every parser component does, whatever fills its charts."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import srsly
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..doc import extensions, getters
 from ..doc.brackets import find_brackets
+from ..doc.categories import write_categories
 from ..doc.records import write_parses
 from ..doc.sentences import DocSentence, has_sentences, mark_sentences, split_sentences
 from ..errors import ParserkerWarning
@@ -29,7 +31,14 @@ class Parser:
     FILES: tuple[str, ...] = ()  # All that it may be saved as.
     settings: TreeSettings
     scorer: Scorer
+    categories: Collection[str] = ()  # Those of the model that last parsed.
     _warned = False
+    _pipeline: Language | None = None  # Its pipeline, until that has been warned of.
+
+    def join(self, nlp: Language) -> Self:
+        """Note the pipeline, so as to warn if another parser in it has the same prefix."""
+        self._pipeline = nlp
+        return self
 
     def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
         """A parse for each sentence of each Doc, in order."""
@@ -37,6 +46,7 @@ class Parser:
 
     def predict(self, docs: Iterable[Doc]) -> Predictions:
         docs = list(docs)
+        self._warn_of_shared_prefix()
         by_doc = [split_sentences(doc, find_brackets(doc, self.settings.brackets)) for doc in docs]
         self._warn_of_long_sentences([sentence for sentences in by_doc for sentence in sentences])
         parses = iter(self.parse(docs, by_doc))
@@ -49,6 +59,7 @@ class Parser:
             if not has_sentences(doc):
                 mark_sentences(doc, parses)
             write_parses(doc, prefix, parses.values())
+            write_categories(doc, prefix, self.categories)
             if self.settings.spans_key:
                 doc.spans[self.settings.spans_key] = getters.doc_constituents(doc, prefix)
 
@@ -78,6 +89,21 @@ class Parser:
 
     def _from_files(self, files: Files, source: object) -> None:
         raise NotImplementedError
+
+    def _warn_of_shared_prefix(self) -> None:
+        prefix, pipeline = self.settings.prefix, self._pipeline.pipeline if self._pipeline else []
+        parsers = {name: pipe for name, pipe in pipeline if isinstance(pipe, Parser)}
+        sharing = {name: x for name, x in parsers.items() if x.settings.prefix == prefix}
+        if len(sharing) > 1:
+            for parser in sharing.values():
+                parser._pipeline = None
+            *_, first, second = sharing
+            warnings.warn(
+                f"The parsers {first!r} and {second!r} have the same prefix, so the second "
+                'replaces the first one\'s trees. Give one its own: config={"prefix": "other_"}.',
+                ParserkerWarning,
+                stacklevel=2,
+            )
 
     def _warn_of_long_sentences(self, sentences: Sequence[DocSentence]) -> None:
         limit = self.settings.max_length

@@ -18,8 +18,9 @@ from ..doc.sentences import DocSentence
 from ..errors import ParserkerWarning, check_setting
 from ..locking import ModelLock
 from ..model.alternatives import MOST_TREES, MOST_WORDS
-from ..model.catalogue import choose_model
+from ..model.catalogue import SHIPPED, choose_model
 from ..model.parser import FILES, ParserModel
+from ..model.scripts import find_foreign_script
 from ..model.sentence import Sentence
 from ..trees.brackets import write_tree
 from ..trees.parse import Parse
@@ -55,6 +56,7 @@ class Parserker(Parser, TrainablePipe):
         self._device, self._lock = get_torch_default_device(), ModelLock()
         self._own: ParserModel | None = None
         self._warned_of_second_pass = False
+        self._warned_of_scripts: set[str] = set()
 
     @property
     def is_trainable(self) -> bool:
@@ -66,6 +68,9 @@ class Parserker(Parser, TrainablePipe):
 
     def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
         model, shared = self._connect_model()
+        labels = model.layer.codebook.labels if model.layer.codebook else ()
+        self.categories = {category for label in labels for category in label.categories}
+        self._warn_of_scripts(by_doc)
         sentences = [sentence for each in by_doc for sentence in each]
         vectors: dict[Sentence, Tensor] = {}
         if shared:
@@ -131,6 +136,26 @@ class Parserker(Parser, TrainablePipe):
 
     def _from_files(self, files: Files, source: object) -> None:
         self._adopt_model(ParserModel.from_files(files, source))
+
+    def _warn_of_scripts(self, by_doc: list[list[DocSentence]]) -> None:
+        """Warn once for each script. Only of a shipped model is it known what it was made for."""
+        scripts = SHIPPED[self.pretrained].scripts if self.pretrained in SHIPPED else ()
+        for sentences in by_doc:
+            script = find_foreign_script("".join(each.text for each in sentences), scripts)
+            if script and script not in self._warned_of_scripts:
+                self._warned_of_scripts.add(script)
+                others = [
+                    name
+                    for name, model in SHIPPED.items()
+                    if script in model.scripts or not model.scripts
+                ]
+                warnings.warn(
+                    f"Some text is mostly in the {script} script, which the model "
+                    f"{self.pretrained} was not made for, so its trees will be poor. Set its "
+                    f"language, and use {' or '.join(others) or 'a model trained on it'}.",
+                    ParserkerWarning,
+                    stacklevel=2,
+                )
 
     def _warn_of_second_pass(self) -> None:
         if not self._warned_of_second_pass and (others := self.upstream.name_transformers()):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import ParserkerError, first_line
 
 Skip = Callable[[ParserkerError], None]  # Told of a record that cannot be read. It may raise.
-_DELIMITERS = {"csv": ",;\t|", "tsv": "\t"}
+_DELIMITERS = ",;\t|"
 _ONE_COLUMN = "\0"  # A delimiter that no text has.
 _TITLE_LINES = 20  # The header is looked for in this many lines.
 
@@ -28,7 +28,7 @@ def sniff_records(head: str, field: str) -> str | None:
     if re.match(r'\s*\[\s*(\{\s*"[^"\n]*"\s*:|"(\\.|[^"\\\n])*"\s*(,\s*"|\]\s*$))', head):
         return "json"
     first = head.lstrip("\n").partition("\n")[0]
-    for delimiter in _DELIMITERS["csv"]:
+    for delimiter in _DELIMITERS:
         names = _split_row(first, delimiter)
         # In prose, a comma has a space after it.
         if len(names) > 1 and _find(names, field) is not None and f"{delimiter} " not in first:
@@ -66,7 +66,7 @@ def read_table(
     csv.field_size_limit(2**31 - 1)
     if not (top := list(islice(read(), _TITLE_LINES))):
         return
-    start, delimiter, names = _find_header(top, source, kind, field)
+    start, delimiter, names = _find_header(top, source, field)
     column, id_column = _find(names, field) or 0, _find(names, "id")
     is_spaced = f"{delimiter} " in top[start - 1]
 
@@ -74,7 +74,8 @@ def read_table(
         return _split_rows(islice(read(), start, None), start, source, delimiter, is_spaced)
 
     rows = split_rows()
-    if kind == "tsv" and not _is_quoted_as_csv(split_rows(), len(names)):
+    is_tsv = delimiter == "\t" or (kind == "tsv" and len(names) == 1)
+    if is_tsv and not _is_quoted_as_csv(split_rows(), len(names)):
         lines = islice(enumerate(read(), 1), start, None)
         rows = ((number, line.rstrip("\n").split(delimiter)) for number, line in lines)
     for number, cells in rows:
@@ -85,7 +86,7 @@ def read_table(
             fix = f"Put any text that has {delimiter!r} or a line end in double quotes"
             skip(ParserkerError(f"{source}, line {number}: {problem}. {fix}."))
         else:
-            own = cells[id_column].strip() if id_column in range(len(cells)) else ""  # type: ignore[index]
+            own = "" if id_column is None else "".join(cells[id_column : id_column + 1]).strip()
             yield Record(number, own or None, cells[column])
 
 
@@ -124,8 +125,8 @@ def _read_object(value: Any, origin: str, field: str) -> tuple[str | None, str]:
     names, values = list(fields), list(fields.values())
     if (column := _find(names, field)) is None:
         raise ParserkerError(
-            f'{origin}: each line must be a JSON object like {{"{field}": "..."}}, as must each '
-            f"item of an array. Name the text's field with --field: this one has {_list(names)}."
+            f'{origin}: each {origin.split()[-2]} must be an object like {{"{field}": "..."}}. '
+            f"Name the text's field with --field: this one has {_list(names)}."
         )
     text = "" if values[column] is None else values[column]
     if not isinstance(text, str):
@@ -136,12 +137,10 @@ def _read_object(value: Any, origin: str, field: str) -> tuple[str | None, str]:
     return None if own in (None, "") else str(own), text
 
 
-def _find_header(
-    lines: Sequence[str], source: str, kind: str, field: str
-) -> tuple[int, str, list[str]]:
+def _find_header(lines: Sequence[str], source: str, field: str) -> tuple[int, str, list[str]]:
     """The header's line, delimiter and names. Only titles, with fewer cells, may be above it."""
     headers = []
-    for delimiter in _DELIMITERS[kind] + _ONE_COLUMN:
+    for delimiter in _DELIMITERS + _ONE_COLUMN:
         widest = 0
         for number, line in enumerate(lines, 1):
             names = [name.strip() for name in _split_row(line, delimiter)]
@@ -149,18 +148,14 @@ def _find_header(
             filled = sum(map(bool, names))
             if is_row and filled > widest and _find(names, field) is not None:
                 headers.append((number, delimiter, names))
-            widest = max(widest, filled if len(names) > 1 or _has_delimiter(line, kind) else 0)
+            widest = max(widest, filled if any(each in line for each in _DELIMITERS) else 0)
     if not headers:
-        rows = (_split_row(line, each) for line in lines[:3] for each in _DELIMITERS[kind])
+        rows = (_split_row(line, each) for line in lines[:3] for each in _DELIMITERS)
         raise ParserkerError(
             f"{source} has no column {field!r}. Name the text's column with --field: the header "
             f"has {_list(max(rows, key=len))}."
         )
     return min(headers, key=lambda header: (header[0], -len(header[2])))
-
-
-def _has_delimiter(line: str, kind: str) -> bool:
-    return any(delimiter in line for delimiter in _DELIMITERS[kind])
 
 
 def _split_row(line: str, delimiter: str) -> list[str]:

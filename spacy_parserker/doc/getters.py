@@ -25,9 +25,7 @@ _UNPARSED = (
 
 def doc_constituents(doc: Doc, prefix: str) -> list[Span]:
     parses = _doc_parses(doc, prefix)
-    parsed = (doc.char_span(r.start, r.end, alignment_mode="expand") for r in parses)
-    if sum(len(span or ()) for span in parsed) < len(doc):
-        warnings.warn(f"Part of this Doc has no tree. {_UNPARSED}", ParserkerWarning, 3)
+    _warn_of_gaps(doc, (doc.char_span(x.start, x.end, alignment_mode="expand") for x in parses))
     return [span for parse in parses for span in _spans(doc, parse, range(len(parse.starts)))]
 
 
@@ -119,7 +117,10 @@ def parts(text: Doc | Span, prefix: str) -> list[Span]:
     """The spans that have a tree each: a Doc's sentences, or the Span itself."""
     if not isinstance(text, Doc | Span):
         raise ParserkerError(f"This takes a parsed Doc or a Span, not a {type(text).__name__}.")
-    return sentences(text, prefix) if isinstance(text, Doc) else [text]
+    if isinstance(text, Span):
+        return [text]
+    _warn_of_gaps(text, found := sentences(text, prefix))
+    return found
 
 
 def is_labelled(span: Span, prefix: str) -> bool:
@@ -160,6 +161,11 @@ def _doc_parses(doc: Doc, prefix: str) -> list[Parse]:
     if len(doc) and not parses:
         raise ParserkerError(f"This Doc has not been parsed. {_UNPARSED}")
     return parses
+
+
+def _warn_of_gaps(doc: Doc, parsed: Iterable[Span | None]) -> None:
+    if sum(len(span or ()) for span in parsed) < len(doc):
+        warnings.warn(f"Part of this Doc has no tree. {_UNPARSED}", ParserkerWarning, stacklevel=4)
 
 
 def _sentence_parse(span: Span, prefix: str) -> Parse:

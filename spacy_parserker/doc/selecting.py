@@ -9,6 +9,7 @@ from ..errors import check_setting, needs_categories
 from ..trees.parse import Item, Parse
 from ..trees.tree import find_parents
 from . import getters
+from .categories import warn_of_unknown
 
 CLAUSES = frozenset(["S", "SBAR", "SBARQ", "SINV", "SQ"])
 
@@ -32,11 +33,11 @@ def find_phrases(
     check_setting("which", which, known, "all, outermost or innermost")
     categories, functions = _as_set(category), _as_set(function)
     wanted = (categories or set()) | (functions or set())
-    spans = []
+    spans, parses = [], []
     for part in getters.parts(text, prefix):
         if wanted and not getters.is_labelled(part, prefix):
             raise needs_categories(min(wanted))
-        parse = getters.read_parse(part, prefix)
+        parses.append(parse := getters.read_parse(part, prefix))
         found = [
             item
             for item in parse.items
@@ -51,6 +52,8 @@ def find_phrases(
         for i, (item, parent) in enumerate(zip(found, parents, strict=True)):
             if {"all": True, "outermost": parent < 0, "innermost": i not in inner}[which]:
                 spans.append(_span(part.doc, parse, item))
+    if categories:
+        warn_of_unknown(categories, text, parses, prefix)
     return spans
 
 
