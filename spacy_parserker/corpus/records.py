@@ -188,7 +188,7 @@ def _is_quoted_as_csv(rows: Iterable[tuple[int, list[str]]], width: int) -> bool
     try:
         # A stray quote would swallow the rows up to the next one, tabs and all.
         cells = (cell for _, row in rows for cell in row)
-        return not any("\n" in cell and cell.count("\t") >= max(width - 1, 1) for cell in cells)
+        return not any(0 < cell.count("\t") == cell.count("\n") * (width - 1) for cell in cells)
     except _QuoteError:
         return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 from .stops import Words, ends_in_stop, first_word
@@ -23,6 +24,9 @@ _UNFINISHED = (",", ";", "-", "–", "—", "(", "&", "/", "，", "、", "；", 
 def find_line_starts(lines: Sequence[str], words: Words) -> Iterator[int]:
     """The lines of a paragraph that begin a sentence, even if no full stop comes before them."""
     if len(lines) < 2:
+        return
+    if _is_ragged(lines):
+        yield from (i + 1 for i, line in enumerate(lines[:-1]) if not line.endswith(_UNFINISHED))
         return
     fills = [_measure_fill(lines, i) for i in range(len(lines) - 1)]
     is_list, in_items = _is_list(lines, fills), bool(_MARKER.match(lines[0]))
@@ -54,6 +58,18 @@ def _measure_fill(lines: Sequence[str], i: int) -> float:
         width = max(map(len, lines[max(0, i - _NEARBY) : i + _NEARBY + 1]))
     unspaced = east_asian_width(following[0]) in "WF"
     return (len(line) + 1 + (1 if unspaced else len(following.partition(" ")[0]))) / width
+
+
+def _is_ragged(lines: Sequence[str]) -> bool:
+    """Whether there is no full stop, and most lines end well short, in whatever case they begin."""
+    if len(lines) < 4 or any(
+        ends_in_stop(x) or _FULL_STOP.search(x) or _MARKER.match(x) or _BULLET.match(x)
+        for x in lines
+    ):
+        return False
+    width = max(map(len, lines))
+    short = sum(len(a) + 1 + len(b.partition(" ")[0]) <= 0.9 * width for a, b in pairwise(lines))
+    return 2 * short >= len(lines)
 
 
 def _is_list(lines: Sequence[str], fills: Sequence[float]) -> bool:
@@ -94,6 +110,8 @@ def _is_heading(line: str, following: str, fill: float, is_alone: bool, words: W
 
 def _dangles(line: str, following: str, words: Words) -> bool:
     """Whether a line ends in a word such as "of", and the next may go on from it."""
+    if first_word(line) == first_word(following):  # As in "Step 1" and "Step 2".
+        return False
     last = line.rpartition(" ")[2]
     return (
         last.islower() and words.is_common(last) and not words.opens_sentence(first_word(following))

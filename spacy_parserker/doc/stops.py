@@ -18,7 +18,7 @@ _GREEK_STOP_RUN = re.compile(f"[{re.escape(_STOPS)};\u037e]+")
 _ENDS_IN_STOP = re.compile(rf"[{re.escape(_STOPS)}][\"'”’“»«)\]」』） ]{{0,4}}$")
 _WORD = re.compile(r"[^\W_]+")
 _NOTE = re.compile(r" ?\[ ?(?:\d[\d,–\- ]{0,12}|[a-z]|citation needed) ?\]")
-_MARKS = str.maketrans("", "", "\"'“”„‘’‚«»‹›`()[]{}「」『』（）")
+_MARKS = str.maketrans({"…": "...", **dict.fromkeys("\"'“”„‘’‚«»‹›`()[]{}「」『』（）")})
 _PAIRS = {"(": ")", "[": "]", "（": "）", "“": "”", "«": "»", "„": "“", "「": "」", '"': '"'}
 _OPENING = re.compile(r"[(\[（“«„「]|(?<= )\"(?! )")
 _ENUMERATOR = re.compile(
@@ -26,9 +26,10 @@ _ENUMERATOR = re.compile(
 )
 # Who spoke, after a quoted question, where no lower case shows that the sentence goes on.
 _SPEAKER = re.compile(
-    r"(?:[A-Z][\w.'’-]* ){1,3}(?:\w+ly )?(?:said|says?|repl(?:y|ie[sd])|cried|wrote|thought|told"
-    r"|snapped|(?:ask|answer|shout|yell|scream|call|exclaim|whisper|mutter|demand|wonder|add"
-    r"|repeat|respond|[ie]nquire?)(?:s|ed)?)\b|[とっ]|[^“「。，]{1,8}[說说问問道喊]。"
+    r"(?:[A-Z][\w.'’-]* ){1,3}(?:(?<=['’]s )\w+ )?(?:\w+ly )?(?:said|says?|repl(?:y|ie[sd])|cried"
+    r"|wrote|thought|told|snapped|(?:ask|answer|shout|yell|scream|call|exclaim|whisper|mutter"
+    r"|demand|wonder|add|repeat|respond|[ie]nquire?)(?:s|ed)?)\b"
+    r"|[とっ]|[^“「。，]{1,8}[說说問问道喊]。"
 )
 # The languages that write "3rd" as "3.".
 _ORDINALS = re.compile("bs|cs|da|de|dsb|et|eu|fi|fo|hr|hsb|hu|is|lb|lv|nb|nn|pl|sk|sl|sr|tr")
@@ -145,7 +146,7 @@ def _judge_full_stop(before: str, word: str, words: Words) -> bool | None:
     if words.is_title(last) and not words.opens_sentence(word):
         return False
     if words.is_common(last):  # sentencex takes "me." for Maine.
-        return True if words.lang == "en" and last.islower() and word.istitle() else None
+        return True if words.lang == "en" and word[0].isupper() else None
     if len(last) < 4 and (
         word[0].isdigit() and last.istitle() or word.islower() and not before.islower()
     ):
