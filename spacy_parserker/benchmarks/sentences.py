@@ -1,7 +1,6 @@
 """Sentence ends against a treebank's: ``python -m spacy_parserker.benchmarks.sentences TREES``."""
 
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -45,7 +44,7 @@ def report(
     documents = [[*map(write, read_treebank([file]))] for file in chosen]
     rows = [[name, *score(split, documents)] for name, split in _make_splitters(pipeline).items()]
     about = f"{sum(map(len, documents)):,} sentences in {len(documents)} documents"
-    print(table([about, "precision", "recall", "F1", "CPU seconds"], rows))
+    print(table([about, "precision", "recall", "F1"], rows))
 
 
 def write_sentence(tree: Tree) -> str:
@@ -63,16 +62,15 @@ def write_sentence(tree: Tree) -> str:
 
 
 def score(split: Splitter, documents: Sequence[Sequence[str]]) -> list[str]:
-    """Precision, recall, F1 and time. A start is right only at the very same character."""
+    """Precision, recall and F1. A start is right only at the very same character."""
     right = found = wanted = 0
-    began = time.process_time()
     for sentences in documents:
         gold = set(accumulate(len(sentence) + 1 for sentence in sentences[:-1]))
         text = " ".join(sentences)
         starts = {i + text[i:][:1].isspace() for i in split(text)} - {0}
         right, found, wanted = right + len(gold & starts), found + len(starts), wanted + len(gold)
     shares = right / max(found, 1), right / max(wanted, 1), 2 * right / max(found + wanted, 1)
-    return [*(f"{100 * share:.1f}" for share in shares), f"{time.process_time() - began:.1f}"]
+    return [f"{100 * share:.1f}" for share in shares]
 
 
 def _make_splitters(pipeline: str | None) -> dict[str, Splitter]:

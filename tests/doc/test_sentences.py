@@ -136,7 +136,7 @@ def test_a_doc_with_no_language():
 def test_the_benchmark():
     [tree] = read_trees("(S (`` ``) (VB Do) (RB n't) (VB pay) ($ $) (CD 5) (. .) ('' ''))")
     assert write_sentence(tree) == '"Don\'t pay $5."'
-    assert score(lambda _: [0, 3, 4, 7], [["Aa", "Bbb", "C", "D", "E"]])[:3] == [
+    assert score(lambda _: [0, 3, 4, 7], [["Aa", "Bbb", "C", "D", "E"]]) == [
         "66.7",
         "50.0",
         "57.1",
