@@ -12,13 +12,13 @@ from functools import lru_cache
 from .spelling import plain
 
 _WORD_MARKS = set("%‰‱&#@§％＆＃＠٪")  # Punctuation to Unicode, but spoken.
-_HYPHENS = {"-", "\u2010", "\u2011"}
+_HYPHENS = {"-", "\u2010", "\u2011", "\u05be"}  # The last is Hebrew.
 _APOSTROPHES = {"'", "’"}
 _ELIDED = re.compile(r"\d\ds?|tis|twas|til|em|cause", re.IGNORECASE)  # As in the '90s.
-_PAUSES = set(",;:，；：、،؛")
+_PAUSES = set(",;:，；：、､،؛\u0387՝፣፤፥၊")
 _CLOSERS = {
     "'": "'’", "`": "'’", "‘": "’'", "‚": "‘’", '"': '"”', "“": '”"', "„": '“”"',
-    "«": "»", "‹": "›", "»": "«", "›": "‹",
+    "«": "»", "‹": "›", "»": "«»", "›": "‹›", "”": "”", "¿": "?", "¡": "!",
 }  # fmt: skip
 
 
@@ -87,10 +87,10 @@ def find_pairs(
         mark = _mark(tokens[i])
         if len(mark) != 1:
             continue
-        can_close = tokens[i] not in ("``", "`") and not (mark in "'\"" and _leans_right(spaces, i))
+        looks_open = tokens[i] in ("``", "`") or mark in "'\"" and _leans_right(spaces, i)
         # Marks that never close are passed over, but only a few.
-        depths = [d for d, (_, ends) in enumerate(waiting[:-5:-1], 1) if can_close and mark in ends]
-        if depths:
+        depths = [d for d, (_, ends) in enumerate(waiting[:-5:-1], 1) if mark in ends]
+        if depths and not looks_open:
             pairs.append((waiting[-depths[0]][0], i))
             del waiting[-depths[0] :]
         elif opens(tokens, spaces, i):
@@ -102,6 +102,8 @@ def find_pairs(
 def opens(tokens: Sequence[str], spaces: Sequence[bool], i: int) -> bool:
     """Whether token i may open a quotation or a bracket."""
     mark = _mark(tokens[i])
+    if mark == "”":  # In Swedish and Finnish it stands at both ends.
+        return _leans_right(spaces, i)
     if mark in ("'", '"', "»", "›"):
         return tokens[i] != "''" and (tokens[i] == "``" or not _leans_left(spaces, i))
     return len(mark) == 1 and (mark in _CLOSERS or unicodedata.category(mark) == "Ps")

@@ -43,6 +43,8 @@ def test_compounds():
 def test_pauses():
     tokens, _, words = split('a|, b|-|c "|d|" (|e|) f -- g|，|h|.')
     assert punctuation.find_pauses(tokens, words) == [1, 4, 5, 6, 7]
+    tokens, _, words = split("a|، b|\u05be|c|፣ d|\u0387 e|၊ f|।")
+    assert punctuation.find_pauses(tokens, words) == [1, 3, 4, 5]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,10 @@ def test_pauses():
         ("„|a|“ «|b|» 「|c|」 （|d|）", [(0, 2), (3, 5), (6, 8), (9, 11)]),
         ('a|" b "|c|"', [(3, 5)]),
         ("( a [ b ) c ]", [(0, 4)]),
+        ("a|, ¿|b ¡|c|!|? d|?", [(4, 6), (2, 7)]),
+        ("« a »|, b « c »|.", [(0, 2), (5, 7)]),
+        ("»|a|« b »|c|» ‚|d|‘", [(0, 2), (4, 6), (7, 9)]),
+        ("”|a|” b|” ”|c|”", [(0, 2), (5, 7)]),
     ],
 )
 def test_pairs(text, pairs):
