@@ -52,8 +52,8 @@ def rank_dependents(head: Word, words: Sequence[Word]) -> dict[Word, Level]:
 def is_verb(word: Word) -> bool:
     """A noun that is inflected as a verb is one, and a participle used as an adjective is not."""
     inflected = word.tag == "NOUN" and bool({"VerbForm", "Mood"} & word.features.keys())
-    verbal = word.tag in ("VERB", "AUX") or inflected or bool(word.find("obj"))
-    return verbal and word.relation != "amod" and not word.find("cop")
+    acts_as_verb = (inflected or bool(word.find("obj"))) and not word.find("cop")
+    return (word.tag in ("VERB", "AUX") or acts_as_verb) and word.relation != "amod"
 
 
 def is_particle(word: Word) -> bool:
