@@ -16,13 +16,18 @@ _STOPS = "".join(Sentencizer.default_punct_chars) + "…"
 _STOP_RUN = re.compile(f"[{re.escape(_STOPS)}]+")
 _GREEK_STOP_RUN = re.compile(f"[{re.escape(_STOPS)};\u037e]+")
 _ENDS_IN_STOP = re.compile(rf"[{re.escape(_STOPS)}][\"'”’“»«)\]」』） ]{{0,4}}$")
+_ELLIPSIS = re.compile(r"\.{2,3}|…")
 _WORD = re.compile(r"[^\W_]+")
 _NOTE = re.compile(r" ?\[ ?(?:\d[\d,–\- ]{0,12}|[a-z]|citation needed) ?\]")
-_MARKS = str.maketrans({"…": "...", **dict.fromkeys("\"'“”„‘’‚«»‹›`()[]{}「」『』（）")})
+_MARKS = str.maketrans("", "", "\"'“”„‘’‚«»‹›`()[]{}「」『』（）")
 _PAIRS = {"(": ")", "[": "]", "（": "）", "“": "”", "«": "»", "„": "“", "「": "」", '"': '"'}
 _OPENING = re.compile(r"[(\[（“«„「]|(?<= )\"(?! )")
+_QUOTE = re.compile(
+    r'(?P<closes>(?<=[^ (])"(?!\w)|"(?= [.,;?!])|(?<=, )"(?= [a-z]))'
+    r'|(?P<opens>"(?=\w)|^"|(?<=: )")|"'
+)
 _ENUMERATOR = re.compile(
-    r"(?:^\W{0,4}|: )(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}) ?$"
+    r"(?:^\W{0,4}|: )(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}|P\.S) ?$"
 )
 # Who spoke, after a quoted question, where no lower case shows that the sentence goes on.
 _SPEAKER = re.compile(
@@ -73,43 +78,58 @@ def ends_in_stop(text: str) -> bool:
 def find_stop_starts(text: str, words: Words) -> Iterator[int]:
     """The offsets of the sentences after the first, in text with single spaces and no line ends."""
     stops = _GREEK_STOP_RUN if words.lang == "el" else _STOP_RUN
-    began = position = quotes = 0
+    began, position, in_quote = 0, 0, False
     while stop := stops.search(text, position):
-        quotes += text.count('"', position, stop.end())
-        position, quotes = _pass_closing_marks(text, stop.end(), quotes)
+        in_quote = _follow_quotes(text, position, stop.end(), in_quote)
+        position, in_quote = _pass_closing_marks(text, stop.end(), in_quote)
         if not (word := _WORD.search(text, position)):
             return
         if _ends_sentence(text, began, stop, position, word, words):
             began = position
             yield position
-        quotes += text.count('"', position, word.start())
+        in_quote = in_quote or '"' in text[position : word.start()]
         position = word.start()
 
 
-def _pass_closing_marks(text: str, i: int, quotes: int) -> tuple[int, int]:
-    """Where the marks after a stop end, and the count of straight quotes up to there."""
+def _follow_quotes(text: str, start: int, end: int, in_quote: bool) -> bool:
+    """Whether a straight quote is open at ``end``. They take turns, unless their place tells."""
+    for quote in _QUOTE.finditer(text, start, end + 2):
+        if quote.start() < end:
+            closes = quote["closes"] or (in_quote and not quote["opens"])
+            in_quote = not closes
+    return in_quote
+
+
+def _pass_closing_marks(text: str, i: int, in_quote: bool) -> tuple[int, bool]:
+    """Where the marks after a stop end, and whether a straight quote is still open there."""
     is_attached = True
     while i < len(text):
-        mark, kind = text[i], category(text[i])
-        is_free = not _WORD.search(text[i : i + 8].partition(" ")[0])  # It touches no later word.
-        if note := _NOTE.match(text, i) if is_attached else None:
+        if is_attached and (note := _NOTE.match(text, i)):
             i = note.end()
             continue
+        mark = text[i]
+        is_free = not _WORD.search(text[i : i + 8].partition(" ")[0])  # It touches no later word.
         if mark == " ":
             is_attached = False
         elif mark == '"':
-            if not (is_attached and is_free) and not (quotes % 2 and (is_attached or is_free)):
+            is_pair = is_free and text.startswith('" "', i)
+            if not (is_pair or is_attached + is_free + in_quote >= 2):
                 break
-            quotes += 1 if quotes % 2 else 0
-        elif is_attached or is_free:
-            closes = mark in _STOPS or kind in ("Pe", "Pf", "Mn", "Cf") or mark in ",;:，、"
-            trails = is_attached or kind in ("So", "Sk") and mark != "`" or mark == "'"
-            if not (closes or (is_free and trails and kind != "Ps")):
-                break
-        else:
+            in_quote = False
+        elif not _trails(mark, is_attached, is_free):
             break
         i += 1
-    return i, quotes
+    return i, in_quote
+
+
+def _trails(mark: str, is_attached: bool, is_free: bool) -> bool:
+    """Whether a mark belongs to the sentence before it, by which of the two it touches."""
+    kind = category(mark)
+    if mark in _STOPS or mark in ",;:，、" or kind in ("Pe", "Pf", "Mn", "Cf"):
+        return is_attached or is_free
+    if is_attached:
+        return is_free and kind != "Ps"
+    return is_free and (mark in "'/\\" or kind == "So" and mark != "©")
 
 
 def _ends_sentence(
@@ -129,9 +149,13 @@ def _ends_sentence(
     if stop[0] == ".":
         if _ENUMERATOR.search(before) or not (between or word[0][1:].islower()):
             return False
+        if word[0][0].isupper() and (marks or before.endswith(" ")):
+            return True
         if not marks and (verdict := _judge_full_stop(before, word[0], words)) is not None:
             return verdict
-    is_certain = not stop[0].isascii() and stop[0] != "…"
+    elif _ELLIPSIS.fullmatch(stop[0]):
+        return word[0][0].isupper() and (bool(marks) or words.opens_sentence(word[0]))
+    is_certain = not stop[0].isascii() or (stop[0] != "." and word[0][0].isdigit())
     return is_certain or _ask_library(text, stop, word, words.lang)
 
 
@@ -143,7 +167,7 @@ def _judge_full_stop(before: str, word: str, words: Words) -> bool | None:
         return words.opens_sentence(word)
     if not last.isalpha():
         return False if word.islower() and "." in last else None
-    if words.is_title(last) and not words.opens_sentence(word):
+    if last in ("Mr", "Mrs", "Ms") or (words.is_title(last) and not words.opens_sentence(word)):
         return False
     if words.is_common(last):  # sentencex takes "me." for Maine.
         return True if words.lang == "en" and word[0].isupper() else None

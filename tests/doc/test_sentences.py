@@ -53,6 +53,8 @@ def check_ends(marked, lang="en"):
         "It was new.[1] |It costs $3.50 at www.example.com. |Wait... what?! |Good. 🙂 |Yes",
         "it rained. |we left. |ok?",
         'He asked , " Is it over ? " and left . |" Yes . " |We left too .',
+        'Go , " he said . |" Stop . " |" Why ? " |Then he left . / |Yes',
+        "He said... Tom left. |Well... |We know. |P.S. Mrs. May called.",
         "Results\n|The parser is faster now.",
         "Results of the second experiment\n|The parser is faster.",
         "Related Work\n|Parsers were slow for many years.\n|2.1 Method\n|We made one that is not.",
