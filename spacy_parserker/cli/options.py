@@ -10,6 +10,15 @@ from ..errors import ParserkerError
 Model = Annotated[
     str, Option("--model", "-m", help="A shipped model, an exported folder or a spaCy pipeline.")
 ]
+ModelIfText = Annotated[
+    str | None,
+    Option(
+        "--model",
+        "-m",
+        help="A shipped model, an exported folder or a spaCy pipeline. Without one, text is parsed "
+        "by auto, and a treebank's trees are taken as they are.",
+    ),
+]
 Lang = Annotated[
     str | None, Option(help="The tokenizer's language. By default the model's, or en.")
 ]

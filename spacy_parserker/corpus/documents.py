@@ -13,6 +13,7 @@ from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..files import STDIN, plain_suffix, read_lines, wrong_encoding
 from ..treebanks import conllu, kinds
 from ..treebanks.reading import declared_encoding, read_string
+from ..trees.tree import Tree
 from .records import Skip, read_json, read_table, sniff_records
 
 FORMATS = ("text", "jsonl", "json", "csv", "tsv", *kinds.KINDS)
@@ -27,7 +28,10 @@ Tokens = tuple[Sequence[str], list[bool] | None]  # A sentence's, and which have
 
 @dataclass(frozen=True)
 class Reading:
-    """How files are read. Each field is the option of that name."""
+    """How files are read. Each field but the last is the option of that name.
+
+    keep_trees: take a treebank's trees as they are, and not just their tokens.
+    """
 
     encoding: str = "utf-8"
     input_format: str | None = None
@@ -36,6 +40,7 @@ class Reading:
     tokenized: bool = False
     skip_bad_trees: bool = False
     word_lemma: bool = False
+    keep_trees: bool = False
 
     def __post_init__(self) -> None:
         known = self.input_format in (None, *FORMATS)
@@ -43,7 +48,7 @@ class Reading:
 
 
 class Document(NamedTuple):
-    """A file, or one of its records. It has lines of text, or a treebank's sentences.
+    """A file, or one of its records. It has lines of text, or a treebank's sentences or trees.
 
     number: a record's line, or its place in an array.
     """
@@ -52,6 +57,7 @@ class Document(NamedTuple):
     sentences: Iterable[Tokens] = ()
     id: str | None = None
     number: int | None = None
+    trees: Iterable[Tree] = ()
 
     def read_text(self) -> str:
         """The whole text. Each of a treebank's sentences is a paragraph."""
@@ -84,7 +90,10 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
         yield Document(checked(chain(head, lines)))
     elif kind in kinds.KINDS:
         text = "".join(checked(chain(head, lines)))
-        yield Document(sentences=_read_sentences(text, str(file), kind, reading))
+        if reading.keep_trees:
+            yield Document(trees=_read_trees(text, str(file), kind, reading))
+        else:
+            yield Document(sentences=_read_sentences(text, str(file), kind, reading))
     else:
         records = (
             read_table(lambda: checked(read()), str(file), kind, reading.field, skip)
@@ -99,7 +108,7 @@ def check_file(file: Path, reading: Reading, skip: Skip = refuse) -> None:
     """Read a file to its end, so that what is wrong is found before any of it is used."""
     with warnings.catch_warnings(action="ignore", category=ParserkerWarning):
         for document in read_documents(file, reading, skip):
-            for _ in chain(document.lines, document.sentences):
+            for _ in chain(document.lines, document.sentences, document.trees):
                 pass
 
 
@@ -107,6 +116,10 @@ def find_format(file: Path, reading: Reading) -> str:
     """Which of FORMATS a file will be read as."""
     head = _read_head(read_lines(file, reading.encoding, errors="replace"))
     return _choose_kind(file, "".join(head), reading)
+
+
+def is_treebank(file: Path, reading: Reading) -> bool:
+    return find_format(file, reading) in kinds.KINDS
 
 
 def is_rereadable(file: Path) -> bool:
@@ -141,7 +154,11 @@ def _choose_kind(file: Path, head: str, reading: Reading) -> str:
 def _read_sentences(text: str, source: str, kind: str, reading: Reading) -> Iterator[Tokens]:
     if kind == "conllu":
         return conllu.read_tokens(text, source)
+    return ((tree.tokens, None) for tree in _read_trees(text, source, kind, reading))
+
+
+def _read_trees(text: str, source: str, kind: str, reading: Reading) -> Iterator[Tree]:
     trees = read_string(
         text, source, kind=kind, skip_bad=reading.skip_bad_trees, word_lemma=reading.word_lemma
     )
-    return ((tree.tokens, None) for tree in trees if tree.tokens)
+    return (tree for tree in trees if tree.tokens)

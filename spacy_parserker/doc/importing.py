@@ -12,9 +12,8 @@ from ..treebanks import penn
 from ..treebanks.nltk_trees import from_nltk
 from ..treebanks.reading import read_string
 from ..trees.brackets import MAX_DEPTH
-from ..trees.parse import Parse
-from ..trees.punctuation import find_words
-from ..trees.tree import Bounds, Phrase, Tree
+from ..trees.given import to_parse
+from ..trees.tree import Tree
 from . import extensions
 from .records import write_parses
 
@@ -103,24 +102,5 @@ def _to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     spaces = [True] * others + [False]
     firsts: list[int | None] = [True, *[False] * others]
     doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)
-    write_parses(doc, prefix, [_to_parse(tree, [token.idx for token in doc])])
+    write_parses(doc, prefix, [to_parse(tree)])
     return doc
-
-
-def _to_parse(tree: Tree, offsets: list[int]) -> Parse:
-    """A node for the sentence, for each word, and for each other span that is a phrase."""
-    words = find_words(tree.tokens, [True] * len(offsets))
-    chains: dict[Bounds, list[Phrase]] = {(0, len(offsets)): [], **{(i, i + 1): [] for i in words}}
-    for phrase in tree.phrases:
-        chains.setdefault(phrase[:2], []).append(phrase)
-    nodes = sorted(chains, key=lambda bounds: (bounds[0], -bounds[1]))
-    return Parse(
-        text=" ".join(tree.tokens),
-        starts=[offsets[start] for start, _ in nodes],
-        ends=[offsets[end - 1] + len(tree.tokens[end - 1]) for _, end in nodes],
-        codes=[None] * len(nodes),
-        probabilities=[1.0] * len(nodes),
-        labels=[tuple(phrase.label for phrase in chains[node]) for node in nodes],
-        functions=[tuple(phrase.functions for phrase in chains[node]) for node in nodes],
-        tags=dict(zip(offsets, tree.tags, strict=True)),
-    )
