@@ -61,7 +61,7 @@ def list_files(
     In a folder, hidden files, backups and the command's own output are passed over: that is
     ``outputs``, and any file that standard output or standard error is going to.
     """
-    own = {_identify(each) for each in (*outputs, 1, 2)} - {None}
+    own = {*map(_identify, outputs), _identify(1), _identify(2)} - {None}
     files: list[Path] = []
     skipped: list[Path] = []
     for path in paths:

@@ -1,6 +1,5 @@
 """A file's text as Docs, a little at a time."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 
@@ -11,11 +10,6 @@ from spacy.vocab import Vocab
 from .sentences import mark_sentences, split_sentences
 
 LONGEST = 100_000  # Characters. A longer paragraph is cut between two sentences.
-
-
-def paragraph_docs(nlp: Language, text: str) -> Iterator[Doc]:
-    """The tokenizer is called directly: ``nlp.max_length`` guards other components' memory."""
-    return (nlp.tokenizer(passage) for _, passage in passages(nlp, io.StringIO(text)))
 
 
 def passages(nlp: Language, lines: Iterable[str]) -> Iterator[tuple[int, str]]:

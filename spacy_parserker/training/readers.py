@@ -62,11 +62,15 @@ def make_tree_reader(
 
 
 def corpus_files(path: Path, reading: Reading) -> list[Path]:
-    """A file, or a folder's files, less notes and plain text with an ending such as .log."""
+    """A file, or a folder's files, less notes, pipelines and text with an ending like .log."""
     files = list_files([path], reading.encoding)
     if not path.is_dir():
         return files
-    files = [file for file in files if not penn.is_note(file)]
+    # Training's own output may lie in the folder.
+    saved = {
+        x.parent for x in files if x.name == "meta.json" and x.with_name("config.cfg").exists()
+    }
+    files = [file for file in files if not penn.is_note(file) and saved.isdisjoint(file.parents)]
     unknown = (file for file in files if plain_suffix(file) not in PLAIN_SUFFIXES)
     others = {
         file

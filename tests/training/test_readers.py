@@ -53,6 +53,13 @@ def test_errors(tmp_path, name, data, message):
         read(tmp_path / name)
 
 
+@pytest.mark.filterwarnings("ignore:Skipping")
+def test_a_pipeline_in_the_folder_is_no_text(tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    spacy.blank("en").to_disk(tmp_path / "model")
+    assert len(read(tmp_path)) == len(SENTENCES)
+
+
 def test_one_sentence_a_line(tmp_path):
     (tmp_path / "a.txt").write_text("we ate there\n" * 20 + "\nIt was good.")
     with pytest.warns(ParserkerWarning, match="Most of .* is left out.*lines=true"):
