@@ -18,6 +18,7 @@ def assemble(sentence: Sentence, parts: list[Parse], bits: int, codebook: CodeBo
     bounds = [each for part in parts for each in _token_bounds(sentence, pairs, part)]
     starts = [sentence.starts[first] for first, _ in bounds]
     ends = [sentence.ends[last] for _, last in bounds]
+    inner = (starts[0], ends[0]) if parts else (0, 0)
     if parts:
         starts[0], ends[0] = sentence.start_char, sentence.end_char
     functions = [part.functions_of(i) for part in parts for i in range(len(part.starts))]
@@ -37,7 +38,7 @@ def assemble(sentence: Sentence, parts: list[Parse], bits: int, codebook: CodeBo
         parse = _widen_parentheses(sentence, pairs, parse)
     for characters, words in sentence.brackets.items():
         parse = _insert_node(parse, characters, sentence.characters_of(words), moved=0)
-    return parse
+    return _narrow_inner_categories(parse, inner) if codebook and parts else parse
 
 
 def _unparted_pairs(sentence: Sentence) -> list[Bounds]:
@@ -92,6 +93,32 @@ def _widen_parentheses(sentence: Sentence, pairs: list[Bounds], parse: Parse) ->
     return parse
 
 
+def _narrow_inner_categories(parse: Parse, words: Bounds) -> Parse:
+    """Leave the punctuation around a sentence's words to its outermost category alone.
+
+    The root's other categories get a node of their own, as in (S (VP Close it) .).
+    """
+    bounds = min([words[0], *parse.starts[1:2]]), max([words[1], *parse.ends[1:]])
+    if len(parse.categories(0)) < 2 or bounds == (parse.start, parse.end):
+        return parse
+    # A user's span may be that node already. It has no category.
+    split = parse.take_nodes([0, 0, *range(1 + (bounds in parse.by_bounds), len(parse.starts))])
+    split.starts[1], split.ends[1] = bounds
+    _share_categories(split, 0, 1, moved=1)
+    return split
+
+
+def _share_categories(parse: Parse, outer: int, inner: int, moved: int) -> None:
+    """Of two copies of a node, give the outer the first ``moved`` categories and functions."""
+    if parse.labels:
+        chain = parse.labels[inner]
+        parse.labels[outer], parse.labels[inner] = chain[:moved], chain[moved:]
+    if parse.functions:
+        tags = parse.functions[inner]
+        parts = (x if any(x) else () for x in (tags[:moved], tags[moved:]))
+        parse.functions[outer], parse.functions[inner] = parts
+
+
 def _insert_node(parse: Parse, bounds: Bounds, inner: Bounds, moved: int) -> Parse:
     """Give some bounds a node: a copy of the one that has the same words, ``inner``.
 
@@ -106,14 +133,7 @@ def _insert_node(parse: Parse, bounds: Bounds, inner: Bounds, moved: int) -> Par
         if parse.starts[node] < start or end < parse.ends[node]:
             wider.starts[node] = min(parse.starts[node], start)
             wider.ends[node] = max(parse.ends[node], end)
-    if wider.labels:
-        chain = wider.labels[source]
-        wider.labels[-1], wider.labels[source] = chain[:moved], chain[moved:]
-    if wider.functions:
-        tags = wider.functions[source]
-        wider.functions[-1], wider.functions[source] = (
-            x if any(x) else () for x in (tags[:moved], tags[moved:])
-        )
+    _share_categories(wider, -1, source, moved)
     # Back into pre-order, with the first node for each pair of bounds.
     rows = {(wider.starts[i], -wider.ends[i]): i for i in reversed(range(len(wider.starts)))}
     return wider.take_nodes(rows[key] for key in sorted(rows))

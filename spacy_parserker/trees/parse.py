@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
-from .punctuation import is_word
+from .punctuation import find_compounds, is_word
 from .tree import Bounds, Phrase, Tree, find_parents
 
 _NODE_COLUMNS = ("starts", "ends", "codes", "probabilities", "labels", "functions")
@@ -245,7 +245,18 @@ class Parse:
         for i, item in enumerate(self.items):
             yield item, depths[i] - depths[i + 1] + 1
 
+    def _is_bare_compound(self, item: Item) -> bool:
+        """Whether an item is a hyphenated word to which a labelled model gave no category."""
+        if not self.is_labelled or not item.node or item.node.labels or item.token:
+            return False
+        tokens = self.tokens[item.first : item.last]
+        spaces = [a.start + len(a.text) < b.start for a, b in pairwise(tokens)]
+        words = range(0, len(tokens), 2)
+        return find_compounds([x.text for x in tokens], spaces, words) == [(0, len(words))]
+
     def tree(self) -> Tree:
-        phrases = (phrase for item in self.items for phrase in item.phrases)
+        """The bracketed tree. Under its root, a hyphenated word with no category has no bracket."""
+        items = (x for i, x in enumerate(self.items) if not (i and self._is_bare_compound(x)))
+        phrases = (phrase for item in items for phrase in item.phrases)
         words, tags = (tuple(t.text for t in self.tokens), tuple(t.tag for t in self.tokens))
         return Tree(words, tags, tuple(phrases))

@@ -1,6 +1,7 @@
 """Tokens as bracket notation spells them, and as plain text."""
 
 import re
+import unicodedata
 
 _BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
 _PENN_TOKENS = {f"-{name}-" for name in _BRACKETS}
@@ -8,7 +9,11 @@ _NAME = r"[LR][RSC]B|U\+(?!D[89A-F])[0-9A-F]{4}"
 _ESCAPED = re.compile(rf"-({_NAME})-|\\([/*])")
 # What would break the notation, and a hyphen that would be read as opening an escape.
 _UNSAFE = re.compile(rf"[()\\\s]|-(?=(?:{_NAME})[-()\\\s])")
-_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
+# Latin ligatures, and full-width letters and digits. Full-width punctuation is Chinese's own.
+_VARIANTS = (chr(code) for code in (*range(0xFB00, 0xFB07), *range(0xFF10, 0xFF5B)))
+_PLAIN = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"") | {
+    ord(x): unicodedata.normalize("NFKC", x) for x in _VARIANTS if x.isalnum()
+}
 
 
 def escape(token: str) -> str:
@@ -24,10 +29,10 @@ def unescape(token: str) -> str:
 
 
 def plain(token: str) -> str:
-    """The token as an encoder should see it: no Penn spellings, and straight quotes."""
-    if token.isalnum():
+    """The token as an encoder should see it: plain letters, straight quotes, no Penn spellings."""
+    if token.isascii() and token.isalnum():
         return token
-    return {"``": '"', "''": '"', "`": "'"}.get(token) or unescape(token).translate(_QUOTES)
+    return {"``": '"', "''": '"', "`": "'"}.get(token) or unescape(token).translate(_PLAIN)
 
 
 def _escape_character(match: re.Match[str]) -> str:

@@ -23,7 +23,7 @@ TREES = [
     "(IN because) (S (NP (PRP it)) (VP (VBD rained)))) (NP (NN today))) (. .))",
     "(S (NP (NP (NNP Tom)) (PRN (-LRB- -LRB-) (NP (DT a) (NN cook)) (-RRB- -RRB-))) (VP "
     "(VBD tried) (S (VP (TO to) (VP (VB swim))))) (. !))",
-    "(S (VP (VB Go) (. .)))",  # One word has one node, which covers the sentence.
+    "(S (VP (VB Go)) (. .))",  # The chart has one node for it, with two categories.
 ]
 BOAT = "The old boat of Ann sank because it rained today."
 
@@ -93,7 +93,7 @@ def test_any_text(trained, text):
 def test_the_pipelines_tags_come_first(trained):
     doc = trained[0]("Go.")
     doc[0].tag_ = "MINE"
-    assert doc[:]._.parse_string == "(S (VP (MINE Go) (. .)))"
+    assert doc[:]._.parse_string == "(S (VP (MINE Go)) (. .))"
 
 
 def test_storing(trained, boat, tmp_path):
@@ -121,7 +121,8 @@ def test_finding_phrases(boat, category, options, expected):
 
 def test_a_word_and_its_full_stop_are_one_word(trained):
     doc = trained[0]("Go.")
-    assert found(parserker.find_phrases(doc, "VP", max_words=1)) == ["Go."]
+    assert found(parserker.find_phrases(doc, "S", max_words=1)) == ["Go."]
+    assert found(parserker.find_phrases(doc, "VP")) == ["Go"]
     assert parserker.distances(doc[:]) == [1, 1]
 
 
