@@ -128,6 +128,14 @@ def make_contrastive(
     return partial(_make_contrastive, loss, temperature, prior, prior_side, prior_until * steps)
 
 
+@registry.loggers("spacy-parserker.Logger.v1")
+def make_logger() -> Callable:
+    """The training log. It stands here because every new pipeline imports all the loggers."""
+    from .training.logger import start_log
+
+    return start_log
+
+
 def _make_contrastive(loss: str, temperature: float, *prior: Any) -> Any:
     from .training.losses import ContrastiveLoss
     from .training.objectives import Contrastive

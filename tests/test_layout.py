@@ -62,7 +62,7 @@ def test_parsing_imports_only_what_it_needs():
     code = """
 import sys, spacy
 nlp = spacy.blank("en")
-before = set(sys.modules)
+before = {name for name in sys.modules if not name.startswith("spacy_parserker")}
 nlp.add_pipe("parserker", config={"pretrained": "en_small"})
 assert nlp("The boat sank.")[:]._.parse_string
 unwanted = ("transformers", "spacy_parserker.training", "duckdb", "nltk", "matplotlib", "torch._dynamo")

@@ -17,7 +17,7 @@ from ..doc.sentences import split_sentences
 from ..encoders.encoder import Encoder
 from ..model import decoding
 from ..model.hash_layer import HashLayer
-from .timing import race, seconds, table
+from .timing import race, seconds, split_spec, table
 
 BASELINE = "stock transformer"
 LATENCY_SENTENCES = 20
@@ -32,7 +32,7 @@ def load_baseline(name: str) -> Language:
 
 def load_model(spec: str, gpu: bool) -> Callable[[list[str]], None]:
     """A function that parses texts and reads their trees. ``spec`` is MODEL or MODEL:PRECISION."""
-    model, precision = re.fullmatch(r"(.*?)(?::(\w+))?", spec).groups()  # type: ignore[union-attr]
+    model, precision = split_spec(spec)
     nlp, prefix = load_pipeline(model, precision=precision, gpu=gpu)
     nlp.max_length = 10**9
     return partial(_parse, nlp, prefix)

@@ -4,16 +4,15 @@ import json
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 
-from .timing import race, seconds, table
+from .timing import race, seconds, split_spec, table
 
 _BLANK = "import spacy; spacy.blank('en')"
+_IMPORT = "from spacy_parserker.corpus.pipelines import load_pipeline"
 # Hides this package's entry points, which is all that spaCy sees of it.
 _HIDDEN = """
 import importlib.metadata as m
@@ -24,26 +23,33 @@ m.Distribution.entry_points = property(lambda d: m.EntryPoints(p for p in found(
 
 
 def start_up(text: str, models: list[str], baseline: str, rounds: int, gpu: bool) -> Iterator[str]:
+    """A table of the time that a new process takes to parse one sentence."""
     sentence = " ".join(text.split()[:20])
-    rows = []
-    for name in [None, *models]:
-        runs = [_child(name, baseline, gpu, sentence) for _ in range(rounds)]
-        figures = f"{median(r['whole'] for r in runs):.1f}", f"{runs[0]['memory']:,.0f}"
-        rows.append([name or "stock transformer", *figures])
-    yield table(["a new process parses one sentence", "seconds", "peak memory, MB"], rows)
-
-    scripts = {"with": _BLANK, "without": _HIDDEN + _BLANK}
-    jobs = {
-        k: partial(subprocess.run, [sys.executable, "-c", v], check=True)
-        for k, v in scripts.items()
+    blank, setup = f"`{_BLANK}`", "import spacy; " + "spacy.require_gpu(); " * gpu
+    stock = (
+        f"nlp.add_pipe('transformer', config={ {'model': {'name': baseline}} }); nlp.initialize()"
+    )
+    scripts = {
+        blank: _BLANK,
+        "the same without this package": _HIDDEN + _BLANK,
+        "stock transformer": f"{setup}nlp = spacy.blank('en'); {stock}; nlp({sentence!r})",
     }
-    times = race(jobs, 3 * rounds)
-    row = [
-        f"`{_BLANK}`",
-        *(f"{t:.2f}" for t in times.values()),
-        f"{times['with'] / times['without']:.3f}",
+    for spec in models:
+        model, precision = split_spec(spec)
+        load = f"nlp, _ = load_pipeline({model!r}, precision={precision!r}, gpu={gpu})"
+        scripts[spec] = f"{_IMPORT}; {load}; nlp({sentence!r})"
+    memory: dict[str, float] = {}
+
+    def run(name: str) -> None:
+        code = f"{scripts[name]}\nfrom {__name__} import peak_megabytes; print(peak_megabytes())"
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+        memory[name] = float(done.stdout.split()[-1])
+
+    times = race({name: partial(run, name) for name in scripts}, rounds)
+    rows = [
+        [k, f"{t:.1f}", f"{t / times[blank]:.2f}", f"{memory[k]:,.0f}"] for k, t in times.items()
     ]
-    yield table(["seconds", "with this package", "without", "ratio"], [row])
+    yield table(["a new process", "seconds", "ratio", "peak memory, MB"], rows)
 
 
 def scaling(text: str, model: str, gpu: bool) -> Iterator[str]:
@@ -55,7 +61,7 @@ def scaling(text: str, model: str, gpu: bool) -> Iterator[str]:
         "10,000 words, no punctuation": " ".join(islice(cycle(words), 10_000)),
         "100,000 words, no punctuation": " ".join(islice(cycle(words), 100_000)),
     }
-    results = [_child(model, "", gpu, each) for each in inputs.values()]
+    results = [_child(model, gpu, each) for each in inputs.values()]
     rows = []
     for i, (name, result) in enumerate(zip(inputs, results, strict=True)):
         growth = [
@@ -68,31 +74,27 @@ def scaling(text: str, model: str, gpu: bool) -> Iterator[str]:
     yield table([model, "seconds", "growth", "peak memory, MB", "growth"], rows)
 
 
-def _child(model: str | None, baseline: str, gpu: bool, text: str) -> dict[str, float]:
-    task = json.dumps([model, baseline, gpu, text])
-    command = [sys.executable, "-W", "ignore", "-m", __name__]
-    start = time.perf_counter()
+def _child(model: str, gpu: bool, text: str) -> dict[str, float]:
+    """The time and the peak memory of parsing a text in a new process."""
+    command, task = [sys.executable, "-W", "ignore", "-m", __name__], json.dumps([model, gpu, text])
     done = subprocess.run(command, input=task, stdout=subprocess.PIPE, text=True, check=True)
-    return json.loads(done.stdout.splitlines()[-1]) | {"whole": time.perf_counter() - start}
+    return json.loads(done.stdout.splitlines()[-1])
 
 
-def _measure(model: str | None, baseline: str, gpu: bool, text: str) -> dict[str, float]:
-    from ..corpus.pipelines import choose_device
-    from .pipeline import load_baseline, load_model
+def _measure(model: str, gpu: bool, text: str) -> dict[str, float]:
+    from .pipeline import load_model
 
-    choose_device(gpu)
-    run = (
-        load_model(model, gpu) if model else lambda texts: list(load_baseline(baseline).pipe(texts))
-    )
-    if model:
-        run(["This loads the model."])
-    return {"seconds": seconds(partial(run, [text])), "memory": _peak_megabytes()}
+    run = load_model(model, gpu)
+    run(["This loads the model."])
+    return {"seconds": seconds(partial(run, [text])), "memory": peak_megabytes()}
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     if sys.platform == "linux":  # There, getrusage counts the parent's memory at the fork too.
         status = Path("/proc/self/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    if sys.platform == "win32":
+        return float("nan")
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

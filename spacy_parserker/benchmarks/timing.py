@@ -22,6 +22,12 @@ def race(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, flo
     return {name: statistics.median(lap[name] for lap in times) for name in jobs}
 
 
+def split_spec(spec: str) -> tuple[str, str | None]:
+    """The model and the precision of MODEL or MODEL:PRECISION."""
+    model, colon, precision = spec.rpartition(":")
+    return (model, precision) if colon and precision.isalnum() else (spec, None)
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """A Markdown table."""
     lines = [header, ["---"] * len(header), *rows]

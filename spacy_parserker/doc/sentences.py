@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from ..errors import ParserkerError
 from ..model.sentence import Sentence
 from .line_ends import find_line_starts
-from .stops import Words, find_stop_starts
+from .stops import find_stop_starts, load_words
 
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 Line = list[tuple[int, str]]  # Each token's position, and its text with a space if any follows.
@@ -77,7 +77,7 @@ def _starts_by_rule(span: Span) -> Iterator[int]:
 
     Each paragraph is judged by itself, so it has the same sentences alone as in its file.
     """
-    words = Words(span.doc.lang_)
+    words = load_words(span.doc.lang_)
     for number, lines in enumerate(_read_paragraphs(span)):
         texts = ["".join(text for _, text in line).rstrip() for line in lines]
         for first, last in pairwise([0, *find_line_starts(texts, words), len(lines)]):

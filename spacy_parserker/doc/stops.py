@@ -6,6 +6,7 @@ however long they run, so it is shown the text without them, and they are dealt 
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from unicodedata import category
 
 import sentencex
@@ -65,6 +66,12 @@ class Words:
     def opens_sentence(self, word: str) -> bool:
         """Whether a word, such as "The", can have no other reason for its capital."""
         return word.istitle() and (len(word) > 1 or word == "A") and self.is_common(word)
+
+
+@cache
+def load_words(lang: str) -> Words:
+    """A language's ``Words``, made once: finding a language scans every entry point."""
+    return Words(lang)
 
 
 def first_word(text: str) -> str:

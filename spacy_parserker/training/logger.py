@@ -2,12 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable
 from statistics import fmean
 from typing import IO, Any
 
 from spacy.language import Language
-from spacy.util import registry, resolve_dot_names
+from spacy.util import resolve_dot_names
 
 from .component import TrainableParserker
 from .learner import Health, Learner
@@ -15,39 +14,36 @@ from .learner import Health, Learner
 HEADER = f"{'step':>7}{'loss':>9}{'codes':>7}{'right-branching':>17}{'dev F1':>8}{'seconds':>9}"
 
 
-@registry.loggers("spacy-parserker.Logger.v1")
-def make_logger() -> Callable:
-    def setup(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -> tuple:
-        learner = find_learner(nlp)
-        recent: list[Any] = []  # The health of each step since the last row.
-        began, handled = time.monotonic(), sys.exception()
-        print(HEADER, file=stdout)
+def start_log(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -> tuple:
+    """Print the header. Gives what spaCy calls after each step, and at the end."""
+    learner = find_learner(nlp)
+    recent: list[Any] = []  # The health of each step since the last row.
+    began, handled = time.monotonic(), sys.exception()
+    print(HEADER, file=stdout)
 
-        def print_row(scores: dict[str, Any]) -> None:
-            mean = Health(*map(fmean, zip(*recent, strict=True)))  # type: ignore[arg-type]
-            recent.clear()
-            row = _format_row(learner.step - 1, mean, scores, time.monotonic() - began)
-            print(row, file=stdout, flush=True)
-            # While a prior is on, one-sided trees are what it asks for.
-            settled = learner.step > learner.objective.prior_steps + 1
-            if settled and (warning := collapse_warning(mean)):
-                print(warning, file=stderr, flush=True)
+    def print_row(scores: dict[str, Any]) -> None:
+        mean = Health(*map(fmean, zip(*recent, strict=True)))  # type: ignore[arg-type]
+        recent.clear()
+        row = _format_row(learner.step - 1, mean, scores, time.monotonic() - began)
+        print(row, file=stdout, flush=True)
+        # While a prior is on, one-sided trees are what it asks for.
+        settled = learner.step > learner.objective.prior_steps + 1
+        if settled and (warning := collapse_warning(mean)):
+            print(warning, file=stderr, flush=True)
 
-        def log_step(info: dict[str, Any] | None) -> None:
-            recent.append(learner.health)
-            if info is not None:
-                print_row(info["other_scores"])
+    def log_step(info: dict[str, Any] | None) -> None:
+        recent.append(learner.health)
+        if info is not None:
+            print_row(info["other_scores"])
 
-        def log_last_step() -> None:
-            """Log the steps since the last row, unless spaCy calls this after an error."""
-            if recent and sys.exception() is handled:
-                config = nlp.config.interpolate()
-                [dev] = resolve_dot_names(config, [config["training"]["dev_corpus"]])
-                print_row(nlp.evaluate(dev(nlp)))
+    def log_last_step() -> None:
+        """Log the steps since the last row, unless spaCy calls this after an error."""
+        if recent and sys.exception() is handled:
+            config = nlp.config.interpolate()
+            [dev] = resolve_dot_names(config, [config["training"]["dev_corpus"]])
+            print_row(nlp.evaluate(dev(nlp)))
 
-        return log_step, log_last_step
-
-    return setup
+    return log_step, log_last_step
 
 
 def find_learner(nlp: Language) -> Learner:
