@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
     from .doc.importing import from_tree, read_treebank
-    from .doc.selecting import find_pattern, find_phrases, without_clauses
+    from .doc.matching import find_pattern, match_pattern
+    from .doc.selecting import find_phrases, without_clauses
 
 __version__ = "0.1.0"
 __all__ = [
     "register_extensions", "transformer_config",
     "from_tree", "read_treebank",
-    "find_pattern", "find_phrases", "without_clauses",
+    "find_pattern", "match_pattern", "find_phrases", "without_clauses",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
 ]  # fmt: skip
 
@@ -36,7 +37,7 @@ def transformer_config(name: str) -> dict[str, Any]:
 
 
 def __getattr__(name: str) -> Any:
-    for module in ("selecting", "exporting", "importing") if name in __all__ else ():
+    for module in ("selecting", "matching", "exporting", "importing") if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

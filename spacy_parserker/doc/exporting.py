@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 from ..errors import ParserkerError
 from ..render import exports
 from ..render.drawing import Drawing
+from ..treebanks import nltk_trees
 from ..trees.distances import to_distances
 from ..trees.parse import Parse
 from . import getters
@@ -25,9 +26,7 @@ def draw(text: Doc | Span, *, functions: bool = False, prefix: str = "") -> Draw
 
 def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.Tree":
     """The tree of ``parse_string``, with the tokens as they were written."""
-    from ..trees import patterns
-
-    return patterns.to_nltk(_read_one_parse(span, prefix, functions).tree())
+    return nltk_trees.to_nltk(_read_one_parse(span, prefix, functions).tree())
 
 
 def to_json(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, Any]:

@@ -93,25 +93,6 @@ def _outside_clauses(span: Span, prefix: str) -> list[Span]:
     return [span.doc[a:b] for a, b in [*pieces, (start, span.end)] if a < b]
 
 
-def find_pattern(
-    text: Doc | Span, pattern: str, *, functions: bool = False, prefix: str = ""
-) -> list[Span]:
-    """The nodes of ``parse_string`` that match a tgrep pattern, parents first.
-
-    With ``functions``, the pattern sees categories with their function tags, as in NP-SBJ.
-    """
-    from ..trees.patterns import Pattern
-
-    compiled, spans = Pattern(pattern), []
-    for part in getters.parts(text, prefix):
-        compiled.check(getters.is_labelled(part, prefix))
-        parse = getters.read_parse(part, prefix)
-        items = {item[:2]: item for item in reversed(parse.items)}
-        tree = (parse.show_functions() if functions else parse).tree()
-        spans += [_span(part.doc, parse, items[found]) for found in compiled.find(tree)]
-    return spans
-
-
 def _span(doc: Doc, parse: Parse, item: Item) -> Span:
     span = doc.char_span(*(item.node[:3] if item.node else parse.bounds(item)))  # type: ignore[arg-type]
     assert span is not None

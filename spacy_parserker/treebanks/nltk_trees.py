@@ -1,4 +1,4 @@
-"""Trees in NLTK's classes, read by the same rules as bracketed text."""
+"""Trees in NLTK's classes. They are read by the same rules as bracketed text."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,7 +7,25 @@ from ..errors import ParserkerError
 from ..trees.building import TreeBuilder
 from ..trees.dialects import Leaves, find_dialect
 from ..trees.scanning import Bracket
-from ..trees.tree import Tree
+from ..trees.tree import Phrase, Tree, find_parents
+
+
+def to_nltk(tree: Tree) -> Any:
+    """The tree as an ``nltk.Tree``."""
+    import nltk
+
+    if not tree.phrases and not any(tree.tags):  # No word, or one that has no tag.
+        return nltk.Tree("X", [*tree.tokens])
+    tags, words = (
+        [Phrase(i, i + 1, x) for i, x in enumerate(xs) if x] for xs in (tree.tags, tree.tokens)
+    )
+    phrases = sorted([*tree.phrases, *tags, *words], key=lambda x: x.start)
+    parents = find_parents([x.start for x in phrases], [x.end for x in phrases])
+    inner = set(parents)
+    nodes = [nltk.Tree(x.label, []) if i in inner else x.label for i, x in enumerate(phrases)]
+    for node, parent in zip(nodes[1:], parents[1:], strict=True):
+        nodes[parent].append(node)
+    return nodes[0]
 
 
 def from_nltk(tree: Any, word_lemma: bool = False) -> Tree:

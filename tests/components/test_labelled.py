@@ -151,17 +151,16 @@ def test_patterns(boat, pattern, expected):
     assert found(parserker.find_pattern(boat, pattern)) == expected
 
 
-@pytest.mark.parametrize(
-    "syntax", ["$+", "$++", "$-", "$--", "<#", ">>#", "<<-", "<+(", "@NP", "==", "PP=a"]
-)
-def test_tregex_is_refused_by_name(boat, syntax):
-    with pytest.raises(ParserkerError, match="Tregex") as caught:
-        parserker.find_pattern(boat, f"NP {syntax} VP")
-    assert str(caught.value).startswith(syntax.strip("(") + " is")
+def test_named_nodes(boat):
+    first, second = parserker.match_pattern(boat, "NP <# NN=noun < DT|JJ=before ?< CD=number")
+    assert first.span.text == second.span.text == "The old boat"
+    assert (first["noun"].text, first["before"].text) == ("boat", "The")
+    assert {name: x.text for name, x in second.named.items()} == {"noun": "boat", "before": "old"}
+    assert found(parserker.find_pattern(boat, "ROOT")) == [boat.text]
 
 
 def test_a_broken_pattern(boat):
-    with pytest.raises(ParserkerError, match="not valid tgrep"):
+    with pytest.raises(ParserkerError, match="not valid at character 7"):
         parserker.find_pattern(boat, "NP < (")
 
 

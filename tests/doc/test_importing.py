@@ -112,7 +112,8 @@ def test_exports_add_function_tags_on_request():
     assert (subject["labels"], subject["functions"]) == (["S", "VP"], ["NOM", "SBJ"])
     assert "functions" not in parserker.to_json(sentence)
     [found] = find_pattern(sentence, "NP-TMP < NP-ADV", functions=True)
-    assert (found.text, found.label_) == ("today", "NP") and not find_pattern(sentence, "NP-TMP")
+    assert (found.text, found.label_) == ("today", "NP")
+    assert find_pattern(sentence, "NP-TMP") == [found]
 
 
 def test_words_with_no_tags():
