@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .doc.chunking import chunks
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
     from .doc.importing import from_tree, read_treebank
     from .doc.matching import find_pattern, match_pattern
@@ -17,7 +18,7 @@ __version__ = "0.1.0"
 __all__ = [
     "register_extensions", "transformer_config",
     "from_tree", "read_treebank",
-    "find_pattern", "match_pattern", "find_phrases", "without_clauses",
+    "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
 ]  # fmt: skip
 
@@ -37,7 +38,8 @@ def transformer_config(name: str) -> dict[str, Any]:
 
 
 def __getattr__(name: str) -> Any:
-    for module in ("selecting", "matching", "exporting", "importing") if name in __all__ else ():
+    modules = "selecting", "matching", "chunking", "exporting", "importing"
+    for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -23,6 +23,7 @@ DEFAULTS: dict[str, Any] = {
     "pretrained": "auto",
     "precision": "fp32",
     "save_encoder": True,
+    "set_tags": False,
     "bits": 16,
     "order": 1,
     "hidden_layers": 0,
@@ -48,7 +49,7 @@ def _settings(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
 def make_parserker(
     nlp: Language, name: str, scorer: Callable | None,
     prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
-    pretrained: str | None, precision: str, save_encoder: bool, objective: Callable,
+    pretrained: str | None, precision: str, save_encoder: bool, set_tags: bool, objective: Callable,
     bits: int, order: int, hidden_layers: int, hidden_width: int,
 ) -> Any:  # fmt: skip
     from .components.parserker import Parserker

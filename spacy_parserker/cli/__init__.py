@@ -4,6 +4,7 @@ import typer
 
 from ..running import run
 from .benchmark import benchmark
+from .chunk import chunk
 from .draw import draw
 from .evaluate import evaluate
 from .index import index
@@ -13,7 +14,7 @@ from .search import search
 app = typer.Typer(
     help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
 )
-for command in parse, draw, index, search, evaluate, benchmark:
+for command in parse, draw, chunk, index, search, evaluate, benchmark:
     app.command()(command)
 
 

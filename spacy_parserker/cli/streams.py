@@ -42,7 +42,11 @@ def open_documents(
         raise ParserkerError(f"There are no files of text in {paths[0]}. Check the path.")
     for file in filter(is_rereadable, files):
         check_file(file, reading)
-    return (document for file in files for document in read_documents(file, reading))
+    return (
+        document._replace(file=None if file == STDIN else str(file))
+        for file in files
+        for document in read_documents(file, reading)
+    )
 
 
 def check_text(text: str, name: str) -> str:

@@ -15,6 +15,7 @@ from ..doc import extensions
 from ..doc.brackets import read_one_sentence
 from ..doc.getters import add_tokens
 from ..doc.sentences import DocSentence
+from ..doc.tagging import write_tags
 from ..errors import ParserkerWarning, check_setting
 from ..locking import ModelLock
 from ..model.alternatives import MOST_TREES, MOST_WORDS
@@ -22,10 +23,11 @@ from ..model.catalogue import SHIPPED, choose_model
 from ..model.parser import FILES, ParserModel
 from ..model.scripts import find_foreign_script
 from ..model.sentence import Sentence
+from ..model.weights import peek_categories
 from ..trees.brackets import write_tree
 from ..trees.parse import Parse
 from ..weight_files import Files
-from .base import Parser, Scorer
+from .base import Parser, Predictions, Scorer
 from .settings import Settings
 from .transformer import EncoderModel
 from .upstream import Upstream, read_vectors
@@ -62,14 +64,18 @@ class Parserker(Parser, TrainablePipe):
     def is_trainable(self) -> bool:
         return False
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The model's categories. ``nlp.meta`` asks for them, so no weights are loaded."""
+        return self._own.layer.categories if self._own else peek_categories(str(self.pretrained))
+
     def load_model(self) -> ParserModel:
         """The model, over the encoder that it runs on in this pipeline."""
         return self._connect_model()[0]
 
     def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
         model, shared = self._connect_model()
-        labels = model.layer.codebook.labels if model.layer.codebook else ()
-        self.categories = {category for label in labels for category in label.categories}
+        self.categories = model.layer.categories
         self._warn_of_scripts(by_doc)
         sentences = [sentence for each in by_doc for sentence in each]
         vectors: dict[Sentence, Tensor] = {}
@@ -79,6 +85,11 @@ class Parserker(Parser, TrainablePipe):
         elif sentences:
             self._warn_of_second_pass()
         return model.parse_sentences(sentences, self.settings.limits, vectors)
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
+        super().set_annotations(docs := list(docs), scores)
+        for doc in docs if self.settings.set_tags else ():
+            write_tags(doc, self.settings.prefix)
 
     def best_trees(self, sentence: Span | Doc, k: int) -> list[RankedTree]:
         """A sentence's k best distinct trees, best first. The Doc is not changed."""

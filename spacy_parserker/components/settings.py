@@ -36,6 +36,7 @@ class Settings(TreeSettings):
     """The settings of the ``parserker`` component."""
 
     save_encoder: bool
+    set_tags: bool
     pretrained: str | None
     precision: str
     bits: int

@@ -51,6 +51,7 @@ class Document(NamedTuple):
     """A file, or one of its records. It has lines of text, or a treebank's sentences or trees.
 
     number: a record's line, or its place in an array.
+    file: its file's path, if a command was given that.
     """
 
     lines: Iterable[str] = ()
@@ -58,6 +59,7 @@ class Document(NamedTuple):
     id: str | None = None
     number: int | None = None
     trees: Iterable[Tree] = ()
+    file: str | None = None
 
     def read_text(self) -> str:
         """The whole text. Each of a treebank's sentences is a paragraph."""

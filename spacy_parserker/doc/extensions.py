@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParserkerError, ParserkerWarning, check_setting
-from . import getters
+from . import getters, tagging
 
 _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
     (Doc, "constituents", getters.doc_constituents),
@@ -25,7 +25,10 @@ _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
     (Token, "parse_string", getters.token_parse_string),
 ]
 # Programs written before these were added may use the names, so a clash must not stop them.
-_OPTIONAL: list[tuple[Any, str, Callable[..., Any]]] = [(Span, "functions", getters.functions)]
+_OPTIONAL: list[tuple[Any, str, Callable[..., Any]]] = [
+    (Span, "functions", getters.functions),
+    (Span, "head_word", tagging.head_word),
+]
 
 
 def register(prefix: str) -> None:

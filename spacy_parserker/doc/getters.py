@@ -5,7 +5,7 @@ bounds are still those of tokens: that is, while ``Doc.char_span`` finds it.
 """
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -30,12 +30,12 @@ def doc_constituents(doc: Doc, prefix: str) -> list[Span]:
 
 
 def constituents(span: Span, prefix: str) -> list[Span]:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     return [] if node is None else _spans(span.doc, parse, parse.subtree(node))
 
 
 def children(span: Span, prefix: str) -> list[Span]:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     if node is None:
         return []
     found: list[Span] = []
@@ -59,24 +59,24 @@ def parent(span: Span, prefix: str) -> Span | None:
 
 
 def code(span: Span, prefix: str) -> int | None:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     return None if node is None else parse.codes[node]
 
 
 def probability(span: Span, prefix: str) -> float | None:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     return None if node is None else parse.probabilities[node]
 
 
 def labels(span: Span, prefix: str) -> tuple[str, ...]:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     if not parse.is_labelled:
         return _no_labels()
     return () if node is None else parse.categories(node)
 
 
 def functions(span: Span, prefix: str) -> tuple[str, ...]:
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     return () if node is None else join_functions(parse.functions_of(node))
 
 
@@ -86,7 +86,7 @@ def parse_string(span: Span, prefix: str) -> str:
 
 def read_parse(span: Span, prefix: str) -> Parse:
     """A constituent's part of its sentence's parse, with the Doc's tokens."""
-    parse, node = _find_node(span, prefix)
+    parse, node = find_node(span, prefix)
     standing = parse.take_nodes(
         i
         for i in ([] if node is None else parse.subtree(node))
@@ -104,20 +104,25 @@ def add_tokens(parse: Parse, sentence: Span) -> Parse:
 
 def sentences(doc: Doc, prefix: str) -> list[Span]:
     """The sentences that were parsed, whatever ``doc.sents`` has become since."""
-    found = [doc.char_span(parse.start, parse.end) for parse in _doc_parses(doc, prefix)]
-    if any(sentence is None for sentence in found):
-        raise ParserkerError(
-            "A later component merged tokens across a sentence boundary. "
-            "Put the parserker component after it."
-        )
-    return [sentence for sentence in found if sentence is not None]
+    return [_sentence_of(doc, parse) for parse in _doc_parses(doc, prefix)]
+
+
+def sentences_over(span: Span, prefix: str) -> Iterator[Span]:
+    """The parsed sentences that have any of a span's tokens."""
+    while len(span):
+        yield (sentence := _sentence_of(span.doc, _sentence_parse(span, prefix)))
+        span = span.doc[sentence.end : span.end]
+
+
+def check_text(text: Doc | Span) -> Doc | Span:
+    if not isinstance(text, Doc | Span):
+        raise ParserkerError(f"This takes a parsed Doc or a Span, not a {type(text).__name__}.")
+    return text
 
 
 def parts(text: Doc | Span, prefix: str) -> list[Span]:
     """The spans that have a tree each: a Doc's sentences, or the Span itself."""
-    if not isinstance(text, Doc | Span):
-        raise ParserkerError(f"This takes a parsed Doc or a Span, not a {type(text).__name__}.")
-    if isinstance(text, Span):
+    if isinstance(text := check_text(text), Span):
         return [text]
     _warn_of_gaps(text, found := sentences(text, prefix))
     return found
@@ -163,6 +168,15 @@ def _doc_parses(doc: Doc, prefix: str) -> list[Parse]:
     return parses
 
 
+def _sentence_of(doc: Doc, parse: Parse) -> Span:
+    if (sentence := doc.char_span(parse.start, parse.end)) is None:
+        raise ParserkerError(
+            "A later component merged tokens across a sentence boundary. "
+            "Put the parserker component after it."
+        )
+    return sentence
+
+
 def _warn_of_gaps(doc: Doc, parsed: Iterable[Span | None]) -> None:
     if sum(len(span or ()) for span in parsed) < len(doc):
         warnings.warn(f"Part of this Doc has no tree. {_UNPARSED}", ParserkerWarning, stacklevel=4)
@@ -175,7 +189,7 @@ def _sentence_parse(span: Span, prefix: str) -> Parse:
     return parse
 
 
-def _find_node(span: Span, prefix: str) -> tuple[Parse, int | None]:
+def find_node(span: Span, prefix: str) -> tuple[Parse, int | None]:
     """A constituent's node. A sentence with no word has none, and that is no error."""
     if len(span):
         parse, bounds = _sentence_parse(span, prefix), (span.start_char, span.end_char)

@@ -53,7 +53,7 @@ def read_treebank(
         )
     except ParserkerError as error:
         raise _in_keywords(error) from None
-    return [_to_doc(tree, vocab, prefix) for tree in trees]
+    return [to_doc(tree, vocab, prefix) for tree in trees]
 
 
 def from_tree(
@@ -80,7 +80,7 @@ def from_tree(
         raise ParserkerError(
             f"This takes one tree that has a word, not {len(found)}. For a file, use read_treebank."
         )
-    return _to_doc(found[0], vocab, prefix)
+    return to_doc(found[0], vocab, prefix)
 
 
 def _prepare(vocab: Vocab, prefix: str) -> None:
@@ -96,7 +96,7 @@ def _in_keywords(error: ParserkerError) -> ParserkerError:
     return ParserkerError(message)
 
 
-def _to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
+def to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     """A Doc that holds a tree, with spaces between its tokens."""
     others = len(tree.tokens) - 1
     spaces = [True] * others + [False]

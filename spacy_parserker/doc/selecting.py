@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import check_setting, needs_categories
 from ..trees.parse import Item, Parse
+from ..trees.punctuation import is_word
 from ..trees.tree import find_parents
 from . import getters
 from .categories import warn_of_unknown
@@ -73,7 +74,10 @@ def _has_label(item: Item, categories: set[str] | None, functions: set[str] | No
 
 
 def without_clauses(text: Doc | Span, *, prefix: str = "") -> list[Span]:
-    """The stretches of a constituent, or of each sentence, that lie in no clause under it."""
+    """The stretches of a constituent, or of each sentence, that lie in no clause under it.
+
+    A stretch with no word is left out.
+    """
     return [span for part in getters.parts(text, prefix) for span in _outside_clauses(part, prefix)]
 
 
@@ -90,7 +94,8 @@ def _outside_clauses(span: Span, prefix: str) -> list[Span]:
             clause = _span(span.doc, parse, item)
             pieces.append((start, clause.start))
             start = max(start, clause.end)
-    return [span.doc[a:b] for a, b in [*pieces, (start, span.end)] if a < b]
+    stretches = (span.doc[a:b] for a, b in [*pieces, (start, span.end)])
+    return [stretch for stretch in stretches if any(is_word(token.text) for token in stretch)]
 
 
 def _span(doc: Doc, parse: Parse, item: Item) -> Span:

@@ -12,6 +12,7 @@ from torch.nn.functional import dropout
 from ..chart import Chart, Nodes
 from ..devices import to_device
 from ..encoders.precision import project
+from ..trees.labels import list_categories
 from .calibration import Calibration
 from .codebook import CodeBook
 from .context import Context
@@ -65,6 +66,11 @@ class HashLayer(nn.Module):
         if self.calibration:
             settings["calibration"] = self.calibration._asdict()
         return settings
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The categories that a phrase can have, in order. An unlabelled model has none."""
+        return list_categories(self.codebook.labels if self.codebook else ())
 
     def expect_functions(self, names: Sequence[str]) -> None:
         """Have a head for these names, or with no names none. A head that has them all stays."""

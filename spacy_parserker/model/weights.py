@@ -1,5 +1,6 @@
 """A hash layer to and from files, with the name and the delta of the encoder that it reads."""
 
+import json
 from typing import Any
 
 import safetensors.torch
@@ -8,8 +9,9 @@ import torch
 from ..encoders.delta import Delta
 from ..encoders.encoder import EncoderId
 from ..encoders.files import DELTA, delta_from_files, delta_to_files
-from ..trees.labels import Label
+from ..trees.labels import Label, list_categories
 from ..weight_files import Files, add_settings, read_settings, reporting_damage
+from .catalogue import find_folder
 from .codebook import CodeBook
 from .hash_layer import HashLayer
 
@@ -48,8 +50,7 @@ def layer_from_files(files: Files, source: object) -> tuple[HashLayer, EncoderId
         with torch.random.fork_rng(devices=[]):
             layer = HashLayer(**{k: x for k, x in settings.items() if k not in _NOT_THE_LAYERS})
         if "labels" in settings:
-            names = (label.split(" ") for label in settings["labels"])
-            labels = [Label(tuple(categories), tag) for *categories, tag in names]
+            labels = _read_labels(settings)
             layer.codebook = CodeBook(labels, settings["marks"], tensors.pop("codebook"))
         layer.load_state_dict(tensors)
         # For files from before checksums: no training leaves a row of these all zeros.
@@ -57,3 +58,17 @@ def layer_from_files(files: Files, source: object) -> tuple[HashLayer, EncoderId
             raise ValueError(f"part of {WEIGHTS} is all zeros")
         encoder = EncoderId(**settings["encoder"])
         return layer, encoder, delta_from_files(files if encoder.base else {})
+
+
+def peek_categories(name: str) -> tuple[str, ...]:
+    """A model's categories, from its settings alone. Only loading it reports a fault."""
+    try:
+        settings = json.loads((find_folder(name) / SETTINGS).read_bytes())
+    except (OSError, ValueError):
+        return ()
+    return list_categories(_read_labels(settings))
+
+
+def _read_labels(settings: dict[str, Any]) -> list[Label]:
+    names = (label.split(" ") for label in settings.get("labels", ()))
+    return [Label(tuple(categories), tag) for *categories, tag in names]

@@ -38,6 +38,10 @@ class TrainableParserker(Parserker):
     def is_trainable(self) -> bool:
         return True
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return () if self.learner.layer is None else self.learner.layer.categories
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],

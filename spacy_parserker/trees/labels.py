@@ -1,7 +1,7 @@
 """A treebank's tree as labelled spans of words: one label for each pair of bounds."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .tree import Bounds, Tree
@@ -15,6 +15,10 @@ class Label(NamedTuple):
 
 
 ADDED = Label()  # A node that is there only to make the tree binary.
+
+
+def list_categories(labels: Iterable[Label]) -> tuple[str, ...]:
+    return tuple(sorted({category for label in labels for category in label.categories}))
 
 
 def find_functions(tree: Tree, words: Sequence[int]) -> dict[Bounds, set[str]]:

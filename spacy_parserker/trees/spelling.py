@@ -41,3 +41,9 @@ def _escape_character(match: re.Match[str]) -> str:
 
 def _unescape_character(match: re.Match[str]) -> str:
     return match[2] or _BRACKETS.get(match[1]) or chr(int(match[1][2:], 16))
+
+
+def name_script(token: str) -> str:
+    """The script of a token's last letter, as Unicode's names begin. With none it is LATIN."""
+    letter = next(filter(str.isalpha, reversed(token)), "a")
+    return re.split("[ -]", unicodedata.name(letter, "CJK"))[0]

@@ -67,3 +67,10 @@ def find_parents(starts: Sequence[int], ends: Sequence[int]) -> list[int]:
         parents.append(path[-1])
         path.append(index)
     return parents
+
+
+def list_nodes(tree: Tree) -> tuple[list[Phrase], list[int]]:
+    """The phrases and the tokens in pre-order, and the parent of each. A token has no label."""
+    leaves = (Phrase(i, i + 1, "") for i in range(len(tree.tokens)))
+    nodes = sorted([*tree.phrases, *leaves], key=lambda node: (node.start, -node.end))
+    return nodes, find_parents([node.start for node in nodes], [node.end for node in nodes])

@@ -4,6 +4,7 @@ import nltk
 import pytest
 import spacy
 import torch
+from spacy.matcher import Matcher
 from spacy.tokens import DocBin, Span
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
@@ -94,6 +95,30 @@ def test_the_pipelines_tags_come_first(trained):
     doc = trained[0]("Go.")
     doc[0].tag_ = "MINE"
     assert doc[:]._.parse_string == "(S (VP (MINE Go)) (. .))"
+
+
+def test_the_labels_are_the_categories(trained):
+    assert trained[0].get_pipe("parserker").labels == ("NP", "PP", "PRN", "S", "SBAR", "VP")
+
+
+def test_tags_are_set_only_if_asked_and_where_there_are_none(trained, boat, tmp_path):
+    assert not boat.has_annotation("TAG") and not boat.has_annotation("POS")
+    trained[0].to_disk(tmp_path)
+    nlp = spacy.load(tmp_path, config={"components.parserker.set_tags": True})
+    doc = nlp.make_doc(f"{BOAT}\n")
+    doc[0].tag_, doc[1].pos_ = "MINE", "X"
+    doc = nlp(doc)
+    assert [(token.tag_, token.pos_) for token in (*doc[:2], *doc[-2:])] == [
+        ("MINE", "DET"), ("JJ", "X"), (".", "PUNCT"), ("_SP", "SPACE"),
+    ]  # fmt: skip
+    matcher = Matcher(nlp.vocab)
+    matcher.add("cause", [[{"TAG": "VBD"}, {"POS": "SCONJ"}]])
+    assert found(matcher(doc, as_spans=True)) == ["sank because"]
+
+
+def test_head_words(trained, boat):
+    assert [x._.head_word.text for x in (boat[:], boat[:5], boat[3:5])] == ["sank", "boat", "Ann"]
+    assert trained[0]("...")[:]._.head_word is None
 
 
 def test_storing(trained, boat, tmp_path):

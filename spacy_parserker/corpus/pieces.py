@@ -1,0 +1,41 @@
+"""Whole documents, cut into pieces within a length."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import Any
+
+from ..doc import getters
+from ..trees.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
+from ..trees.cutting import Length, choose_cuts
+from .parsed import ParsedPassage
+from .streaming import DOCUMENT
+
+
+def cut_documents(passages: Iterable[ParsedPassage], length: Length) -> Iterator[dict[str, Any]]:
+    """Each piece's fields. Joined, the ``text`` and ``space`` of a document's pieces are its text.
+
+    White space between two pieces counts towards neither.
+    """
+    for (_, document, text), own in groupby(passages, key=lambda passage: passage.source):
+        atoms = [atom for passage in own for atom in _place_atoms(passage)]
+        if not atoms:
+            continue
+        if atoms[0].start:  # The document opens with white space.
+            atoms.insert(0, Atom(0, atoms[0].start, False, PARAGRAPH))
+        names = {"file": document.file, DOCUMENT: document.id, "record": document.number}
+        known = {key: name for key, name in names.items() if name is not None}
+        for first, last in pairwise(choose_cuts(atoms, length)):
+            start, end = atoms[first].start, atoms[last - 1].end
+            space = text[end : atoms[last].start if last < len(atoms) else None]
+            yield known | {"start": start, "end": end, "text": text[start:end], "space": space}
+
+
+def _place_atoms(passage: ParsedPassage) -> Iterator[Atom]:
+    """A passage's tokens, with their bounds in its source, where they may be further apart."""
+    source, end, doc, prefix = passage
+    text = doc.text
+    for i, sentence in enumerate(getters.sentences(doc, prefix)):
+        for atom in list_atoms(getters.read_parse(sentence, prefix), SENTENCE if i else PARAGRAPH):
+            start = source.text.index(text[atom.start : atom.end], end)
+            end = start + atom.end - atom.start
+            yield atom._replace(start=start, end=end)
