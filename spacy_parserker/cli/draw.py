@@ -1,21 +1,26 @@
+from functools import partial
 from typing import Annotated, Literal
 
 from typer import Option
 
 from ..corpus.documents import Reading
 from ..errors import check_setting
+from ..trees.patterns import Pattern
 from . import options, streams
 
 
 def draw(
     files: options.Files = None,
     text: options.Text = None,
-    model: options.Model = "auto",
+    model: options.ModelIfText = None,
     lang: options.Lang = None,
     format: Annotated[
         Literal["text", "svg", "html"] | None,
         Option("--format", "-f", help="By default the output's ending says, or else text."),
     ] = None,
+    functions: Annotated[bool, Option("--functions", help="Show function tags.")] = False,
+    heads: Annotated[bool, Option("--heads", help="Mark each phrase's head word.")] = False,
+    pattern: Annotated[str | None, Option(help="Mark the matches of this Tregex pattern.")] = None,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
     lines: options.Lines = False,
@@ -28,21 +33,27 @@ def draw(
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
-    """Parse text, and draw its trees in the terminal, as SVG or as a web page."""
+    """Draw the trees of a text or a treebank in the terminal, as SVG or as a web page."""
     ending = output.suffix.lower() if output else ""
     kind = format or {".svg": "svg", ".html": "html", ".htm": "html"}.get(ending, "text")
     drawable = format is not None or ending not in (".png", ".pdf", ".jpg", ".jpeg")
     check_setting("--output", str(output), drawable, "a name that ends in .svg, .html or .txt")
     output = options.check_output(output, overwrite)
-    reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
+    reading = Reading(
+        encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma, model is None
+    )
+    compiled = None if pattern is None else Pattern(pattern)
     documents = streams.open_documents(files, text, reading, output)
 
+    from ..corpus.parsed import read_parsed
     from ..corpus.pipelines import load_pipeline
-    from ..corpus.streaming import parse_stream
-    from ..doc.getters import read_parse, sentences
+    from ..doc.exporting import make_figures
     from ..render.drawing import Drawing
 
-    nlp, prefix = load_pipeline(model, lang, precision, gpu)
-    docs = parse_stream(nlp, documents, reading)
-    drawing = Drawing(read_parse(each, prefix) for doc in docs for each in sentences(doc, prefix))
+    load = partial(load_pipeline, "auto" if model is None else model, lang, precision, gpu)
+    drawing = Drawing(
+        figure
+        for passage in read_parsed(documents, reading, load)
+        for figure in make_figures(passage.doc, functions, heads, compiled, passage.prefix)
+    )
     streams.write(output, [f"{drawing if kind == 'text' else getattr(drawing, kind)}\n".encode()])

@@ -3,6 +3,7 @@
 With ``functions``, a category is spelt with its function tags, as in NP-SBJ.
 """
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span
@@ -10,18 +11,40 @@ from spacy.tokens import Doc, Span
 from ..errors import ParserkerError
 from ..render import exports
 from ..render.drawing import Drawing
+from ..render.figure import Figure
 from ..treebanks import nltk_trees
 from ..trees.distances import to_distances
 from ..trees.parse import Parse
+from ..trees.patterns import Pattern
 from . import getters
+from .tagging import read_heads
 
 if TYPE_CHECKING:
     import nltk
 
 
-def draw(text: Doc | Span, *, functions: bool = False, prefix: str = "") -> Drawing:
-    """A drawing that shows in a notebook, prints as text, and has ``.svg`` and ``.html``."""
-    return Drawing(_read_one_parse(x, prefix, functions) for x in getters.parts(text, prefix))
+def draw(
+    text: Doc | Span,
+    *,
+    functions: bool = False,
+    heads: bool = False,
+    pattern: str | None = None,
+    prefix: str = "",
+) -> Drawing:
+    """A drawing that shows in a notebook, prints as text, and has ``.svg`` and ``.html``.
+
+    It can mark each phrase's ``head_word``, and the matches of a pattern.
+    """
+    compiled = None if pattern is None else Pattern(pattern)
+    return Drawing(make_figures(text, functions, heads, compiled, prefix))
+
+
+def make_figures(
+    text: Doc | Span, functions: bool, heads: bool, pattern: Pattern | None, prefix: str
+) -> Iterator[Figure]:
+    for part in getters.parts(text, prefix):
+        parse, found = getters.read_parse(part, prefix), read_heads(part, prefix) if heads else None
+        yield Figure(parse, functions=functions, heads=found, pattern=pattern)
 
 
 def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.Tree":

@@ -3,43 +3,45 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from ..trees.parse import Parse
+from .figure import DOUBTFUL, Figure
 from .svg import to_svg
-from .text import DOUBTFUL, to_terminal, visible
+from .terminal import to_terminal
+from .text import visible
 
 _HEAD = f"""<!DOCTYPE html>
 <html><head><meta charset="utf-8"><title>Constituency trees</title>
 <style>body {{ font-family: sans-serif; margin: 2em }}</style></head><body>
-<p><small>Near codes have like colours. A dashed node has a probability under {DOUBTFUL}.
+<p><small>Colours show categories, or else near codes have like colours.
+A dashed node has a probability under {DOUBTFUL}.
 Point at a node for its code and probability.</small></p>"""
 
 
 class Drawing:
     """Pictures of some trees. A notebook shows them, and ``print`` gives trees of text."""
 
-    def __init__(self, parses: Iterable[Parse]) -> None:
-        self._parses = [parse for parse in parses if parse.tokens]
+    def __init__(self, figures: Iterable[Figure]) -> None:
+        self._figures = [figure for figure in figures if figure.shapes]
 
     @property
     def svg(self) -> str:
-        return to_svg(self._parses)
+        return to_svg(self._figures)
 
     @property
     def html(self) -> str:
         """A page that needs no other file."""
-        return "\n".join([_HEAD, *self._figures(), "</body></html>"])
+        return "\n".join([_HEAD, *self._blocks(), "</body></html>"])
 
     def __str__(self) -> str:
-        return "\n\n".join(map(to_terminal, self._parses))
+        return "\n\n".join(map(to_terminal, self._figures))
 
     def _repr_html_(self) -> str:
-        return "\n".join(self._figures())
+        return "\n".join(self._blocks())
 
-    def _figures(self) -> Iterator[str]:
-        for parse in self._parses:
-            text = f'<p dir="auto">{escape(visible(parse.text))}</p>'
+    def _blocks(self) -> Iterator[str]:
+        for figure in self._figures:
+            text = f'<p dir="auto">{escape(visible(figure.parse.text))}</p>'
             # The classes keep a notebook from reading dollar signs as mathematics.
             yield (
                 f'<div class="tex2jax_ignore mathjax_ignore">{text}'
-                f'<div style="overflow-x: auto">{to_svg([parse])}</div></div>'
+                f'<div style="overflow-x: auto">{to_svg([figure])}</div></div>'
             )

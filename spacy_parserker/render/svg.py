@@ -5,42 +5,32 @@ Each token has a column, and each node stays within its tokens' columns, on the 
 height. So no two labels meet.
 """
 
-import cmath
-import colorsys
-import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import accumulate
 
-from ..trees.parse import Item, Parse
-from .text import caption, is_doubtful, visible
+from .colours import colour_category, colour_code
+from .figure import Figure, Shape
+from .text import visible
 
 WORD_SIZE, LABEL_SIZE, ROW, BOX, GAP = 14, 11, 32, 17, 8  # In pixels.
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_BOLD = 'stroke="#000" stroke-width="2.5"'
 
 
-def to_svg(parses: Sequence[Parse]) -> str:
+def to_svg(figures: Sequence[Figure]) -> str:
     """An SVG of the sentences, one under another."""
     groups, width, top = [], 2.0 * GAP, GAP
-    for layout in (_Layout(parse) for parse in parses if parse.tokens):
-        shapes = "".join([*layout.lines(), *layout.labels()])
+    for layout in map(_Layout, figures):
+        shapes = "".join([*layout.shade_matches(), *layout.draw_lines(), *layout.draw_labels()])
         groups.append(f'<g transform="translate({GAP} {top})">{shapes}</g>')
-        width, top = max(width, layout.edges[-1] + 2 * GAP), top + layout.height + GAP
+        width, top = max(width, layout.width + 2 * GAP), top + layout.height + GAP
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{top}" '
         f'viewBox="0 0 {width:.0f} {top}" font-family="Menlo, Consolas, DejaVu Sans Mono, '
-        f'monospace" font-size="{LABEL_SIZE}" text-anchor="middle" fill="#222">'
+        f'monospace" font-size="{LABEL_SIZE}" text-anchor="middle" fill="#000">'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(groups)}</svg>'
     )
-
-
-def colour(code: int | None) -> str:
-    """A code's colour. Each bit pulls towards a hue of its own, so near codes look alike."""
-    bits = range((code or 0).bit_length())
-    pull = sum(cmath.rect(1, k * GOLDEN_ANGLE) for k in bits if (code or 0) >> k & 1)
-    rgb = colorsys.hls_to_rgb(cmath.phase(pull) / math.tau % 1, 0.83, math.tanh(abs(pull) / 1.5))
-    return "#" + "".join(f"{round(255 * part):02x}" for part in rgb)
 
 
 def text_width(text: str, size: int) -> float:
@@ -55,50 +45,94 @@ def text_width(text: str, size: int) -> float:
 
 
 class _Layout:
-    def __init__(self, parse: Parse) -> None:
-        self.parse, items = parse, parse.items
-        self.boxes = [text_width(caption(item), LABEL_SIZE) + GAP for item in items]
+    def __init__(self, figure: Figure) -> None:
+        self.parse, self.shapes = parse, shapes = figure.parse, figure.shapes
+        self.boxes = {x: text_width(visible(x.caption), LABEL_SIZE) + GAP for x in shapes}
         columns = [text_width(visible(token.text), WORD_SIZE) + GAP for token in parse.tokens]
-        for item, box in zip(reversed(items), reversed(self.boxes), strict=True):
-            columns[item.last - 1] += max(box + GAP - sum(columns[item.first : item.last]), 0)
-        self.edges = [0.0, *accumulate(columns)]
+        for shape in reversed(shapes):
+            lacking = self.boxes[shape] + GAP - sum(columns[shape.first : shape.last])
+            columns[shape.last - 1] += max(lacking, 0)
+        self.edges, self.width = [0.0, *accumulate(columns)], sum(columns)
 
-        self.x, rows = [0.0] * len(items), [0] * len(items)
-        for i in reversed(range(len(items))):
-            left, right = self.edges[items[i].first], self.edges[items[i].last]
-            self.x[i] = (left + right) / 2
-            if children := parse.children[i]:
+        self.x: dict[Shape, float] = {}
+        rows: dict[Shape, int] = {}
+        for shape in reversed(shapes):
+            left, right = self.edges[shape.first], self.edges[shape.last]
+            self.x[shape], rows[shape] = (left + right) / 2, 0
+            if children := shape.children:
                 middle = (self.x[children[0]] + self.x[children[-1]]) / 2
-                margin = (self.boxes[i] + GAP) / 2
-                self.x[i] = min(max(middle, left + margin), right - margin)
-                rows[i] = 1 + max(rows[child] for child in children)
-        self.y = [(rows[0] - row) * ROW for row in rows]
-        self.height = rows[0] * ROW + BOX + 2 * WORD_SIZE
+                margin = (self.boxes[shape] + GAP) / 2
+                self.x[shape] = min(max(middle, left + margin), right - margin)
+                rows[shape] = 1 + max(rows[child] for child in children)
+        self.y = {shape: (rows[shapes[0]] - row) * ROW for shape, row in rows.items()}
+        self.height = rows[shapes[0]] * ROW + BOX + 2 * WORD_SIZE
         directions = [*map(unicodedata.bidirectional, parse.text)]
         if directions.count("R") + directions.count("AL") > directions.count("L"):
-            self.x = [self.edges[-1] - x for x in self.x]
+            self.x = {shape: self.width - x for shape, x in self.x.items()}
+            self.edges = [self.width - x for x in self.edges]
 
-    def lines(self) -> Iterator[str]:
-        for i, parent in enumerate(self.parse.parents[1:], 1):
-            end = self.y[i] + (0 if caption(self.parse.items[i]) else BOX)
-            path = f"M{self.x[parent]:.1f} {self.y[parent] + BOX}v7H{self.x[i]:.1f}V{end}"
-            dashes = _dashes(self.parse.items[parent])
-            yield f'<path d="{path}" fill="none" stroke="#888"{dashes}/>'
+    def shade_matches(self) -> Iterator[str]:
+        for shape in (shape for shape in self.shapes if shape.is_match):
+            left, right = sorted([self.edges[shape.first], self.edges[shape.last]])
+            top = self.y[shape] - 4
+            yield (
+                f'<rect x="{left + 1:.1f}" y="{top}" width="{right - left - 2:.1f}" '
+                f'height="{self.height - top}" rx="6" fill="#0072b2" fill-opacity="0.13"/>'
+            )
 
-    def labels(self) -> Iterator[str]:
-        for item, x, y, box in zip(self.parse.items, self.x, self.y, self.boxes, strict=True):
-            if (node := item.node) and caption(item):
-                code = "" if node.code is None else f"code {node.code:X}, "
-                yield (
-                    f"<g><title>{code}probability {node.probability:.2f}</title>"
-                    f'<rect x="{x - box / 2:.1f}" y="{y}" width="{box:.1f}" height="{BOX}" rx="4" '
-                    f'fill="{colour(node.code)}" stroke="#666"{_dashes(item)}/>'
-                    f'<text x="{x:.1f}" y="{y + 12.5}">{escape(caption(item))}</text></g>'
-                )
-            if item.token:
+    def draw_lines(self) -> Iterator[str]:
+        """The bold lines, which lead to heads, come last so that no other covers them."""
+        for shape in sorted(self.shapes, key=_leads_to_head):
+            if parent := shape.parent:
+                end = self.y[shape] + (0 if shape.caption else BOX)
+                path = f"M{self.x[parent]:.1f} {self.y[parent] + BOX}v7H{self.x[shape]:.1f}V{end}"
+                stroke = _BOLD if _leads_to_head(shape) else 'stroke="#888"'
+                yield f'<path d="{path}" fill="none" {stroke}{_dashes(parent)}/>'
+
+    def draw_labels(self) -> Iterator[str]:
+        for shape in self.shapes:
+            x, y = self.x[shape], self.y[shape]
+            if shape.caption:
+                box = self._draw_box(shape)
+                grey = "" if box else ' fill="#555"'
+                text = f'<text x="{x:.1f}" y="{y + 12.5}"{grey}>{_escape(shape.caption)}</text>'
+                yield f"<g>{self._describe(shape)}{box}{text}</g>"
+            if shape.word is not None:
                 place = f'x="{x:.1f}" y="{y + BOX + WORD_SIZE + 4}" font-size="{WORD_SIZE}"'
-                yield f"<text {place}>{escape(visible(item.token.text))}</text>"
+                yield f"<text {place}>{_escape(shape.word)}</text>"
+
+    def _draw_box(self, shape: Shape) -> str:
+        """A part of speech has no box, unless a pattern has picked it out."""
+        is_marked = shape.is_match or shape.names
+        if not self.parse.is_labelled:
+            fill = colour_code(shape.node and shape.node.code)
+        elif shape.children or is_marked:
+            fill = colour_category(shape.label if shape.children else "")
+        else:
+            return ""
+        width, stroke = self.boxes[shape], _BOLD if is_marked else 'stroke="#555"'
+        return (
+            f'<rect x="{self.x[shape] - width / 2:.1f}" y="{self.y[shape]}" width="{width:.1f}" '
+            f'height="{BOX}" rx="4" fill="{fill}" {stroke}{_dashes(shape)}/>'
+        )
+
+    def _describe(self, shape: Shape) -> str:
+        """What a browser shows when the pointer is on a node."""
+        if not (node := shape.node):
+            return ""
+        code = "" if node.code is None else f"code {node.code:X}, "
+        head = "" if shape.head is None else f", head {self.parse.tokens[shape.head].text}"
+        return f"<title>{code}probability {node.probability:.2f}{_escape(head)}</title>"
 
 
-def _dashes(item: Item) -> str:
-    return ' stroke-dasharray="3 3"' if is_doubtful(item) else ""
+def _leads_to_head(shape: Shape) -> bool:
+    head = shape.parent and shape.parent.head
+    return head is not None and shape.first <= head < shape.last
+
+
+def _dashes(shape: Shape) -> str:
+    return ' stroke-dasharray="3 3"' if shape.is_doubtful else ""
+
+
+def _escape(text: str) -> str:
+    return escape(visible(text))

@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 import spacy_parserker as parserker
 from spacy_parserker.doc.getters import read_parse
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.render import exports, svg
+from spacy_parserker.render import colours, exports, svg
 from spacy_parserker.render.drawing import Drawing
+from spacy_parserker.render.figure import Figure
 from spacy_parserker.trees.parse import Leaf, Parse
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -34,7 +35,7 @@ def parsed(nlp, words):
 
 
 def test_a_small_tree_in_each_form():
-    assert str(Drawing([SMALL])) == "S\n├─NP PRP? We\n├─VBD ate\n└─."
+    assert str(Drawing([Figure(SMALL)])) == "S\n├─NP?\n│ └─PRP We\n├─VBD ate\n└─."
     assert exports.to_forest(SMALL) == (
         r"\begin{forest} [{S}[{NP}[{PRP}[{We}]]] [{VBD}[{ate}]] [{.}[{.}]]] \end{forest}"
     )
@@ -47,8 +48,8 @@ def test_a_small_tree_in_each_form():
     assert [(x["start"], x["end"], x["code"]) for x in children] == [
         (10, 12, 2), (13, 16, 3), (16, 17, None),
     ]  # fmt: skip
-    boxes = list(ElementTree.fromstring(Drawing([SMALL]).svg).iter(f"{SVG}rect"))[1:]
-    assert ["stroke-dasharray" in box.attrib for box in boxes] == [False, True, False]
+    boxes = list(ElementTree.fromstring(Drawing([Figure(SMALL)]).svg).iter(f"{SVG}rect"))[1:]
+    assert ["stroke-dasharray" in box.attrib for box in boxes] == [False, True]
 
 
 def test_markup_stays_text(nlp):
@@ -80,7 +81,10 @@ def test_no_two_labels_meet(nlp, words):
 
 def test_near_codes_have_like_colours():
     def apart(mask):
-        pairs = ((svg.colour(code), svg.colour(code ^ mask)) for code in range(0, 65536, 97))
+        pairs = (
+            (colours.colour_code(code), colours.colour_code(code ^ mask))
+            for code in range(0, 65536, 97)
+        )
         channels = (zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True) for a, b in pairs)
         return sum(abs(x - y) for each in channels for x, y in each)
 
