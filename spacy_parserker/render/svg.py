@@ -126,7 +126,7 @@ class _Layout:
 
 
 def _leads_to_head(shape: Shape) -> bool:
-    head = shape.parent and shape.parent.head
+    head = shape.parent.head if shape.parent else None
     return head is not None and shape.first <= head < shape.last
 
 

@@ -51,7 +51,8 @@ def list_atoms(parse: Parse, first_level: int = SENTENCE) -> list[Atom]:
 
 def _measure_depths(parse: Parse) -> dict[int, int]:
     """For each token but the first, the depth of the lowest phrase over it and the one before."""
-    depths, found = {-1: -1}, {}
+    depths = {-1: -1}
+    found: dict[int, int] = {}
     for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
         depths[i] = depths[parent] + 1
         found.setdefault(item.first, depths[parent])
