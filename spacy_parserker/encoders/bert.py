@@ -82,10 +82,27 @@ class Bert:
         packing = self._pack(windows)
         x = self._embed(windows, packing, delta, training=False)
         for i in range(self.layers if layers is None else layers):
-            if (precision, i) not in self._prepared:
-                self._prepared[precision, i] = self._make_layer(i, delta, precision, False)
-            x = self._run_layer(self._prepared[precision, i], x, packing, training=False)
+            x = self._run_layer(self._prepare_layer(i, delta, precision), x, packing, False)
         return x
+
+    @torch.no_grad()
+    def read_attention(
+        self, windows: Sequence[np.ndarray], delta: Delta, precision: str
+    ) -> list[Tensor]:
+        """For each window, the attention of every layer's heads: [heads, from piece, to piece]."""
+        packing, heads = self._pack(windows), self.config["num_attention_heads"]
+        x, projections = self._embed(windows, packing, delta, training=False), []
+        for i in range(self.layers):
+            layer = self._prepare_layer(i, delta, precision)
+            projections.append(layer.project(x))
+            x = self._run_layer(
+                layer._replace(project=lambda _: projections[-1]), x, packing, False
+            )
+        maps = []
+        for rows in torch.stack(projections).split([*map(len, windows)], dim=1):
+            queries, keys, _ = rows.unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+            maps.append((queries @ keys.mT / keys.shape[3] ** 0.5).softmax(3).flatten(0, 1))
+        return maps
 
     def run_training(
         self,
@@ -141,6 +158,11 @@ class Bert:
         x = layer.first_norm(x + drop(layer.merge(mixed)))
         wide = _ACTIVATIONS[config["hidden_act"]](layer.widen(x))
         return layer.second_norm(x + drop(layer.narrow(wide)))
+
+    def _prepare_layer(self, i: int, delta: Delta, precision: str) -> _Layer:
+        if (precision, i) not in self._prepared:
+            self._prepared[precision, i] = self._make_layer(i, delta, precision, False)
+        return self._prepared[precision, i]
 
     def _make_layer(self, i: int, delta: Delta, precision: str, training: bool) -> _Layer:
         at = f"encoder.layer.{i}."

@@ -23,7 +23,7 @@ class Views:
     """
 
     def __init__(self, path: str | None, mask_rate: float, precision: str) -> None:
-        self.mask_rate, self.precision, self._cache = mask_rate, precision, Cache(path)
+        self.mask_rate, self.precision, self.cache = mask_rate, precision, Cache(path)
 
     def draw(self, encoder: Encoder, sentences: list[Tokens], count: int) -> Tensor:
         """``count`` views of each sentence, at random: [tokens, count, width]."""
@@ -69,7 +69,7 @@ class Views:
         recipe = [FORMAT, weights, float(self.mask_rate), encoder.resolve_precision(self.precision)]
         keys = [digest([recipe, [encoder.pieces.split(t) for t in s]]) for s in sentences]
         wanted = dict(zip(keys, zip(sentences, sizes, strict=True), strict=True))
-        found = self._cache.get(wanted, partial(self._encode, run))
+        found = self.cache.get(wanted, partial(self._encode, run))
         return [
             torch.tensor(np.frombuffer(found[key], np.float16)).view(-1, size, encoder.width)
             for key, size in zip(keys, sizes, strict=True)

@@ -26,14 +26,19 @@ _load = cache(LanguageModel)
 
 @registry.misc("spacy-parserker.PunctuationTeacher.v1")
 def make_punctuation_teacher(
-    start: float = -0.3, end: float = 0.2, last: float = 0.2, inside: float = 0.0
+    start: float = -0.3, end: float = 0.2, last: float = 0.2, inside: float = 0.0, pair: float = 0.0
 ) -> Teacher:
-    """A teacher that scores marks at a span's start, end and inside, and the last word."""
+    """A teacher that scores marks at a span's start, end and inside, and the last word.
+
+    pair: the score of all the words between matching quotes or brackets.
+    """
 
     def score(sentence: Sentence) -> Tensor:
         at = find_marks(sentence).float()
         scores = start * at[:, None] + end * at + inside * _highest_inside(at)
         scores[:, -1] += last
+        for first, after in {tuple(sentence.word_array.searchsorted(x)) for x in sentence.pairs}:
+            scores[first, after] += pair
         return scores
 
     return lambda sentences: [score(sentence) for sentence in sentences]

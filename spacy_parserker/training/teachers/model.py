@@ -10,6 +10,7 @@ from thinc.api import get_torch_default_device
 from torch import Tensor
 
 from ...corpus.pipelines import find_parser, load_pipeline
+from ...encoders.encoder import Encoder
 from ...encoders.precision import check_precision
 from ...errors import check_setting
 from ...model.decoding import forced_scores, whole_parts
@@ -56,7 +57,11 @@ class ModelTeacher:
         return [each[sentence.words] for each, sentence in zip(found, sentences, strict=True)]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
-        return self.views.read_clean(self._model.encoder, sentences)
+        return self.views.read_clean(self.encoder, sentences)
+
+    @property
+    def encoder(self) -> Encoder:
+        return self._model.encoder
 
     @cached_property
     def _model(self) -> ParserModel:

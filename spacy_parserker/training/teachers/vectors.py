@@ -27,10 +27,10 @@ def make_probe_teacher(
 
     def teacher(sentences: Sequence[Sentence]) -> list[Tensor]:
         vectors = source.encode([[s.tokens[i] for i in s.words] for s in sentences])
-        sides = torch.cat([torch.cat([each[:-1], each[1:]], 1) for each in _standardise(vectors)])
-        odds = _probe(
-            sides, torch.cat([find_marks(sentence)[1:-1] for sentence in sentences]).float()
-        )
+        sides = torch.cat([torch.cat([each[:-1], each[1:]], 1) for each in standardise(vectors)])
+        marked = torch.cat([find_marks(sentence)[1:-1] for sentence in sentences]).float()
+        weights, bias = fit_probe(sides, marked, SHRINKAGE)
+        odds = sides @ weights + bias
         pauses = (logsigmoid(odds) / 5).split([len(each) - 1 for each in vectors])
         return [_by_gaps(each, start, end, contrast) for each in pauses]
 
@@ -45,7 +45,7 @@ def make_cohesion_teacher(
     source = check_model(model)
 
     def teacher(sentences: Sequence[Sentence]) -> list[Tensor]:
-        vectors = map(normalize, _standardise(source.vectors(sentences)))
+        vectors = map(normalize, standardise(source.vectors(sentences)))
         return [_by_gaps(-(x[:-1] * x[1:]).sum(1), start, end, contrast) for x in vectors]
 
     return teacher
@@ -56,22 +56,22 @@ def _by_gaps(inner: Tensor, start: float, end: float, contrast: float) -> Tensor
     return start * gaps[:, None] + end * gaps + contrast * edge_contrast(gaps)
 
 
-def _standardise(vectors: list[Tensor]) -> list[Tensor]:
+def standardise(vectors: list[Tensor]) -> list[Tensor]:
     deviation, mean = torch.std_mean(torch.cat(vectors), 0, correction=0)
     return [(each - mean) / deviation.clamp(min=1e-3) for each in vectors]
 
 
-def _probe(inputs: Tensor, targets: Tensor) -> Tensor:
-    """The log odds of each target, by logistic regression."""
+def fit_probe(inputs: Tensor, targets: Tensor, shrinkage: float) -> tuple[Tensor, Tensor]:
+    """The weights and bias that give each target's log odds, by logistic regression."""
     weights, bias = (torch.zeros(size, requires_grad=True) for size in (inputs.shape[1], 1))
     optimiser = torch.optim.LBFGS([weights, bias], max_iter=40, line_search_fn="strong_wolfe")
 
     def step() -> Tensor:
         optimiser.zero_grad()
         loss = binary_cross_entropy_with_logits(inputs @ weights + bias, targets)
-        loss = loss + SHRINKAGE * weights @ weights
+        loss = loss + shrinkage * weights @ weights
         loss.backward()
         return loss.detach()
 
     optimiser.step(step)
-    return (inputs @ weights + bias).detach()
+    return weights.detach(), bias.detach()
