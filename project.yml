@@ -223,14 +223,14 @@ commands:
     script:
       - >-
         python -m project.scripts.rebuild en --gum "${vars.gum}" --cache "${vars.cache}"
-        --seed "${vars.en_seed}" --gpu "${vars.gpu}"
+        --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-en-small
-    help: "Make the shipped model en_small, taught by en"
+    help: "Make the shipped model en_small, taught by en's first student"
     script:
       - >-
         python -m project.scripts.rebuild en_small --gum "${vars.gum}" --cache "${vars.cache}"
-        --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --seed "${vars.seed}" --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled
     help: "Make the shipped model en_labelled from the trees of GUM and CRAFT"

@@ -9,13 +9,15 @@ from spacy_parserker.running import run_function
 
 from . import assets
 from .export import load_trained
-from .stages import Settings, Stages
+from .stages import ENCODER, Settings, Stages
 
 WEIGHTS = Path("spacy_parserker/weights")
 REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "google-bert/bert-base-chinese": "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
 }
+# With no masked views, dropout alone makes a sentence's two views differ.
+SECOND_STUDENT = {f"{ENCODER}.mask_rate": 0.0, "training.dropout": 0.3, "vars.steps": 700}
 
 
 def rebuild(
@@ -25,15 +27,16 @@ def rebuild(
     chinese: Path = Path("assets/ud-chinese"),
     cache: str = "",
     seed: int = 0,
+    en_seed: int = 3,
     gpu: int = -1,
 ) -> None:
     stages = Stages(cache, seed, gpu, "zh" if name == "zh" else "en")
+    en_stages = Stages(cache, en_seed, gpu)
     if name == "en":
-        text = assets.open_gum(gum)
-        first = stages.train("cpu", text, encoder("FacebookAI/roberta-base"))
-        model = stages.distil(stages.teach("teachers", text, first, {}), first, {})
+        model = train_second_student(en_stages, gum)
     elif name == "en_small":
-        trees = stages.teach("imitate", assets.open_gum(gum), WEIGHTS / "en", {})
+        teacher = train_first_student(en_stages, gum)
+        trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
         model = stages.train("small", trees, {})
     elif name == "en_labelled":
         trees = assets.labelled_trees(gum, craft, every=3)
@@ -45,6 +48,20 @@ def rebuild(
         model = stages.distil(trees, first, {})
     load_trained(model).export(WEIGHTS / name, half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
+
+
+def train_first_student(stages: Stages, gum: Path) -> Path:
+    """The model before en's last stage. The models that imitate en learn from this one."""
+    text = assets.open_gum(gum)
+    first = stages.train("cpu", text, encoder("FacebookAI/roberta-base"))
+    return stages.distil(stages.teach("teachers", text, first, {}), first, {})
+
+
+def train_second_student(stages: Stages, gum: Path) -> Path:
+    """The model that ships as en."""
+    student = train_first_student(stages, gum)
+    trees = stages.teach("teachers-again", assets.open_gum(gum), student, {})
+    return stages.distil(trees, student, SECOND_STUDENT)
 
 
 def encoder(name: str) -> Settings:
