@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .corpus.search import open_index
     from .doc.chunking import chunks
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
     from .doc.importing import from_tree, read_treebank
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "register_extensions", "transformer_config",
-    "from_tree", "read_treebank",
+    "from_tree", "read_treebank", "open_index",
     "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
 ]  # fmt: skip
@@ -38,6 +39,8 @@ def transformer_config(name: str) -> dict[str, Any]:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "open_index":  # It needs no spaCy, which the others import.
+        return import_module(".corpus.search", __name__).open_index
     modules = "selecting", "matching", "chunking", "exporting", "importing"
     for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):

@@ -2,6 +2,7 @@
 
 import bz2
 import codecs
+import errno
 import gzip
 import io
 import lzma
@@ -22,6 +23,7 @@ from .errors import ParserkerError, ParserkerWarning, first_line
 
 STDIN = Path("-")
 _HEAD = 4096  # How many of a file's first bytes are looked at.
+_FAILED_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def _open_zstd(data: io.BufferedReader) -> Any:
@@ -141,14 +143,20 @@ def wrong_encoding(origin: str, encoding: str, option: str) -> ParserkerError:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path, moved to ``path`` only if the block ends well."""
+    """A scratch path, moved to ``path`` only if the block ends well. Errors name ``path``."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        scratch = Path(folder, path.name)
-        yield scratch
-        if path.is_file():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+            scratch = Path(folder, path.name)
+            yield scratch
+            if path.is_file():
+                shutil.copymode(path, scratch)
+            scratch.replace(path)
+    except OSError as error:
+        unnamed = error.filename is None and error.errno in _FAILED_WRITE
+        if unnamed or ".partial-" in str(error.filename):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

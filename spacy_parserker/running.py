@@ -1,5 +1,6 @@
 """Running a command so that what goes wrong is told in one line."""
 
+import signal
 import sys
 import warnings
 from collections.abc import Callable
@@ -13,12 +14,16 @@ from .render.text import escape_controls
 
 def run(app: typer.Typer) -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {escape_controls(str(message))}\n"
+    # SIGTERM unwinds the stack, as Ctrl-C does, so that half-written files are removed.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(app(standalone_mode=False))
     except (ParserkerError, OSError) as error:
         sys.exit(escape_controls(f"Error: {error}"))
     except typer.TyperException as error:
         sys.exit(escape_controls(f"Error: {error.format_message()} See --help."))
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def run_function(function: Callable[..., Any]) -> None:

@@ -1,7 +1,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -18,6 +18,7 @@ from .options import (
     Overwrite,
     Precision,
     SkipBadTrees,
+    TreeFormat,
     WordLemma,
     check_output,
 )
@@ -39,7 +40,7 @@ def evaluate(
     ] = False,
     punctuation: Annotated[bool, Option(help="Whether the pipelines see punctuation.")] = True,
     codes: Annotated[
-        bool, Option("--codes", help="Measure whether near codes mean the same category.")
+        bool, Option("--codes", help="Measure how alike the phrases with near codes are.")
     ] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
     output: Output = None,
@@ -47,10 +48,7 @@ def evaluate(
     overwrite: Overwrite = False,
     max_depth: Annotated[int, Option(help="Refuse trees nested deeper than this.")] = MAX_DEPTH,
     encoding: Encoding = "utf-8",
-    input_format: Annotated[
-        Literal["trees", "conllu"] | None,
-        Option(help="By default a file's ending says, or else its first characters."),
-    ] = None,
+    input_format: TreeFormat = None,
     skip_bad_trees: SkipBadTrees = False,
     word_lemma: WordLemma = False,
     precision: Precision = None,
@@ -88,7 +86,7 @@ def evaluate(
         from ..corpus.pipelines import load_pipeline, parse_trees
 
         nlp, prefix = load_pipeline(model, lang, precision, gpu)
-        from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation))
+        from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation, codes))
 
     report = compare(gold, dict(zip(names, from_models + from_files, strict=True)), codes)
     print(json.dumps(report, indent=2) if as_json else escape_controls(tables(report), keep="\n"))

@@ -13,7 +13,7 @@ from . import options
 def index(
     inputs: Annotated[list[Path], Argument(help="Files or folders.")],
     output: Annotated[Path, Argument(help="The index's folder.")],
-    model: options.Model = "auto",
+    model: options.ModelIfText = None,
     lang: options.Lang = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace an index of other input, or by another model.")
@@ -33,7 +33,7 @@ def index(
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
-    """Parse a corpus into Parquet shards of constituents. A rerun does only what is missing."""
+    """Store a corpus's constituents in Parquet shards. A rerun does only what is missing."""
     on_ray = ray or address is not None
     check_setting("--workers", workers, on_ray or workers in (None, 1), "1, or add --ray")
 
@@ -42,8 +42,17 @@ def index(
 
     runner = RayRunner(address, workers) if on_ray else run_here
     progress = sys.stderr.isatty() if progress is None else progress
-    reading = Reading(encoding, input_format, field, lines, False, skip_bad_trees, word_lemma)
-    indexer = Indexer(model, lang, precision, gpu, reading, progress, runner)
+    reading = Reading(
+        encoding,
+        input_format,
+        field,
+        lines,
+        False,
+        skip_bad_trees,
+        word_lemma,
+        keep_trees=not model,
+    )
+    indexer = Indexer(model or "auto", lang, precision, gpu, reading, progress, runner)
     manifest = indexer.build(inputs, output, overwrite)
     counts = f"Shards: {len(manifest.shards or ())}. Skipped: {len(manifest.skipped)}."
     print(escape_controls(f"Wrote {output}. {counts}"))

@@ -35,6 +35,10 @@ InputFormat = Annotated[
     Literal["text", "jsonl", "json", "csv", "tsv", "trees", "conllu"] | None,
     Option(help="By default a file's ending says, or else its first characters."),
 ]
+TreeFormat = Annotated[
+    Literal["trees", "conllu"] | None,
+    Option(help="By default a file's ending says, or else its first characters."),
+]
 Field = Annotated[str, Option(help="The JSON field or the column that holds the text.")]
 SkipBadTrees = Annotated[
     bool, Option("--skip-bad-trees", help="Warn of a tree that cannot be read, and go on.")

@@ -1,8 +1,9 @@
 import json
 import re
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,21 +11,24 @@ from ..errors import ParserkerError, check_setting
 from ..render.text import visible
 from . import options, streams
 
-if TYPE_CHECKING:
-    from ..corpus.search import Hit
-
 CONTEXT = 40  # Characters on either side of a hit.
 
 
 def search(
-    folder: Annotated[Path, Argument(metavar="INDEX", help="From `parserker index`.")],
+    folder: Annotated[
+        Path, Argument(metavar="INDEX", help="An index, or a treebank's file or folder.")
+    ],
     query: Annotated[
         str | None, Argument(help="A phrase, or a sentence with one in [[double brackets]].")
     ] = None,
     code: Annotated[str | None, Option(help="Search near this code, in hexadecimal.")] = None,
-    pattern: Annotated[str | None, Option(help="Search by this tgrep pattern.")] = None,
+    pattern: Annotated[str | None, Option(help="Search by this Tregex pattern.")] = None,
     codes: Annotated[bool, Option("--codes", help="List the commonest codes.")] = False,
     limit: Annotated[int, Option("--limit", "-n", min=1, max=10**9, help="The most lines.")] = 10,
+    unlimited: Annotated[bool, Option("--all", help="Print every line, with no limit.")] = False,
+    count: Annotated[
+        bool, Option("--count", help="Print only how many brackets match the pattern.")
+    ] = False,
     min_words: Annotated[
         int | None, Option(min=1, max=10**9, help="By default 1, or 2 with --codes.")
     ] = None,
@@ -32,36 +36,53 @@ def search(
     model: Annotated[
         str | None, Option("--model", "-m", help="By default, the one that made the index.")
     ] = None,
+    encoding: options.Encoding = "utf-8",
+    input_format: options.TreeFormat = None,
+    skip_bad_trees: options.SkipBadTrees = False,
+    word_lemma: options.WordLemma = False,
     gpu: options.Gpu = None,
 ) -> None:
-    """List an index's phrases by nearness of code, or by tree pattern."""
+    """List the phrases that match a tree pattern, or that are most like a given one."""
     if sum(each is not None for each in (query, code, pattern)) + codes != 1:
         raise ParserkerError("Give just one of a phrase, --code, --pattern and --codes.")
+    if count and pattern is None:
+        raise ParserkerError("--count counts a pattern's matches. Give one with --pattern.")
 
-    from ..corpus.search import Index
+    from ..corpus.search import open_index
 
-    index = Index(folder)
-    bits = index.manifest.bits
-    number = 0 if code is None else _read_code(code, bits)
-    if query is not None or model:
-        from ..corpus.queries import load_model, query_code
+    index = open_index(
+        folder,
+        model=model,
+        encoding=encoding,
+        input_format=input_format,
+        skip_bad_trees=skip_bad_trees,
+        word_lemma=word_lemma,
+    )
+    if pattern is None:
+        index.require_codes()
+    if index.bits and (query is not None or model):
+        from ..corpus.pipelines import choose_device
 
-        nlp = load_model(folder, index.manifest, model, gpu)
-        number = number if query is None else query_code(nlp, streams.check_text(query, "QUERY"))
-    if codes:
-        lines = (
-            json.dumps(each._asdict())
-            if as_json
-            else f"{_hex(each.code, bits)}\t{each.phrases}\t{visible(' | '.join(each.examples))}"
-            for each in index.commonest(limit, min_words or 2)
-        )
+        choose_device(gpu)
+        index.load_model()
+    most, least = None if unlimited else limit, min_words or (2 if codes else 1)
+    hits: Iterable[dict[str, Any]]
+    if pattern is not None and count:
+        print(index.count(pattern, min_words=least))
+        return
+    if pattern is not None:
+        hits = islice(index.stream_matches(pattern, least), most)
+    elif codes:
+        hits = index.common_codes(limit=most, min_words=least)
     else:
-        hits = (
-            index.nearest(number, limit, min_words or 1)
-            if pattern is None
-            else islice(index.matching(pattern, min_words or 1), limit)
+        wanted = (
+            streams.check_text(query or "", "QUERY")
+            if code is None
+            else _read_code(code, index.bits)
         )
-        lines = (_line(hit, bits, as_json) for hit in hits)
+        hits = index.similar(wanted, limit=most, min_words=least)
+    write = _write_code if codes else _write_hit
+    lines = (json.dumps(hit) if as_json else write(hit, index.bits) for hit in hits)
     streams.write(None, (f"{line}\n".encode() for line in lines))
 
 
@@ -75,11 +96,16 @@ def _hex(code: int | None, bits: int) -> str:
     return "-" if code is None else f"{code:0{(bits + 3) // 4}X}"
 
 
-def _line(hit: "Hit", bits: int, as_json: bool) -> str:
-    before, text, after = hit.parts
-    if as_json:
-        return json.dumps({"text": text, **hit._asdict()})
-    label = " ".join(filter(None, [_hex(hit.code, bits), hit.category]))
-    context = f"{before[-CONTEXT:]}[[{text}]]{after[:CONTEXT]}".strip()
-    distance = [] if hit.distance is None else [str(hit.distance)]
-    return "\t".join(map(visible, [*distance, label, f"{hit.document}:{hit.start}", context]))
+def _write_code(found: dict[str, Any], bits: int) -> str:
+    examples = visible(" | ".join(found["examples"]))
+    return f"{_hex(found['code'], bits)}\t{found['phrases']}\t{examples}"
+
+
+def _write_hit(hit: dict[str, Any], bits: int) -> str:
+    start, end = hit["start"] - hit["sentence_start"], hit["end"] - hit["sentence_start"]
+    before, after = hit["sentence"][:start][-CONTEXT:], hit["sentence"][end : end + CONTEXT]
+    names = [_hex(hit["code"], bits), hit["category"]] if bits else [hit["label"]]
+    distance = [] if hit["distance"] is None else [str(hit["distance"])]
+    place, context = f"{hit['document']}:{hit['start']}", f"{before}[[{hit['text']}]]{after}"
+    cells = [*distance, " ".join(filter(None, names)), place, context.strip()]
+    return "\t".join(map(visible, cells))

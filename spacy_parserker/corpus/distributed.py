@@ -5,18 +5,40 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 from ..errors import ParserkerError, first_line
-from .shards import ShardWriter
+from .index import PENDING
+from .shards import ShardWriter, read_pending
+
+MOST_TRIES = 3
+
+
+class BoundedWriter(ShardWriter):
+    """A worker that gives up on a shard that has killed others. Ray would try it for ever."""
+
+    def __init__(self, most_tries: int, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.most_tries = most_tries
+
+    def __call__(self, task: dict[str, str]) -> dict[str, str]:
+        with (self.folder / PENDING / f"{task['name']}.tries").open("ab") as tally:
+            tries = tally.tell()
+            tally.write(b".")
+        if tries >= self.most_tries:
+            return task | {"outcome": "abandoned"}
+        return super().__call__(task) | {"outcome": "written"}
 
 
 @dataclass
 class RayRunner:
-    """With no address, it starts a Ray that listens on loopback only, and stops it afterwards."""
+    """A runner on Ray. With no address, it starts its own on loopback, and stops it afterwards."""
 
     address: str | None = None
     workers: int | None = None
+    writer = BoundedWriter
 
     def __post_init__(self) -> None:
         if not find_spec("ray"):
@@ -77,10 +99,26 @@ class RayRunner:
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         done = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
-            ShardWriter,
-            fn_constructor_args=(*others, on_gpu),
+            self.writer,
+            fn_constructor_args=(MOST_TRIES, *others, on_gpu),
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=1),
             num_cpus=1,
             num_gpus=int(on_gpu),
         )
-        yield from done.iter_rows()
+        abandoned = []
+        for row in done.iter_rows():
+            abandoned += [row["name"]] * (row["outcome"] == "abandoned")
+            yield row
+        if abandoned:
+            raise _report_abandoned(others[0], sorted(abandoned))
+
+
+def _report_abandoned(folder: Path, names: list[str]) -> ParserkerError:
+    passages = read_pending(folder, names[0])
+    first, last = (f"{x.document}:{x.start}" for x in (passages[0], passages[-1]))
+    more = f", and as many by each of {len(names) - 1} more" * (len(names) > 1)
+    return ParserkerError(
+        f"{MOST_TRIES} workers were killed by the shard {names[0]}, whose paragraphs run from "
+        f"{first} to {last}{more}. The other shards are kept: give the workers more memory, or "
+        "take that text out, and run the same command."
+    )

@@ -34,7 +34,10 @@ class ParsedPassage(NamedTuple):
 def read_parsed(
     documents: Iterable[Document], reading: Reading, load: Callable[[], tuple[Language, str]]
 ) -> Iterator[ParsedPassage]:
-    """Use each Doc before asking for the next. ``load`` is called once, if there is text."""
+    """The documents' passages with their trees. Use each Doc before asking for the next.
+
+    ``load`` is called once, if there is text.
+    """
     load = cache(load)
     for has_trees, run in groupby(enumerate(documents), key=lambda pair: bool(pair[1].trees)):
         if has_trees:

@@ -11,12 +11,15 @@ from spacy.tokens import Doc
 from spacy.util import get_installed_models
 
 from ..components.base import Parser
+from ..components.parserker import Parserker
 from ..doc.getters import is_labelled, read_parse, sentences
 from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..evaluation.predictions import Prediction
 from ..model.catalogue import SHIPPED
+from ..model.contents import ContentCoder
 from ..trees.punctuation import find_words
+from ..trees.signatures import read_signatures
 from ..trees.tree import Tree
 
 
@@ -25,6 +28,12 @@ def load_pipeline(
 ) -> tuple[Language, str]:
     """A pipeline with a parser, and the prefix of that parser's extensions."""
     choose_device(gpu)
+    nlp = make_pipeline(model, lang, precision)
+    return nlp, find_parser(nlp, model).settings.prefix
+
+
+def make_pipeline(model: str, lang: str | None = None, precision: str | None = None) -> Language:
+    """The pipeline of a model or a saved pipeline, on the device that is already chosen."""
     if is_pipeline(model):
         nlp = spacy.load(model)
         if precision:
@@ -34,11 +43,11 @@ def load_pipeline(
         check_language(lang)
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})
-    return nlp, find_parser(nlp, model).settings.prefix
+    return nlp
 
 
 def limit_kernel_caches() -> None:
-    """oneDNN and PyTorch each keep a kernel for every size of batch, up to a gigabyte in all.
+    """Limit the kernels that oneDNN and PyTorch keep: one for every size of batch, up to 1 GB.
 
     The limits hold for the whole process, and are read once, so set them before any parsing.
     """
@@ -57,6 +66,11 @@ def find_parser(nlp: Language, source: object, hashing: bool = False) -> Any:
         if nlp.pipe_factories[name] == "parserker" or (isinstance(pipe, Parser) and not hashing):
             return pipe
     raise ParserkerError(f"The pipeline {source} has no parserker component. Name one that does.")
+
+
+def make_coder(parser: Parser) -> ContentCoder | None:
+    """The maker of a parser's content codes. None for a classic parser, which has no encoder."""
+    return ContentCoder(parser.load_model().encoder) if isinstance(parser, Parserker) else None
 
 
 def choose_device(gpu: bool | None) -> bool:
@@ -84,9 +98,18 @@ def check_language(lang: str) -> None:
 
 
 def parse_trees(
-    nlp: Language, prefix: str, gold: Sequence[Tree], tags: bool = False, punctuation: bool = True
+    nlp: Language,
+    prefix: str,
+    gold: Sequence[Tree],
+    tags: bool = False,
+    punctuation: bool = True,
+    contents: bool = False,
 ) -> list[Prediction]:
-    """The pipeline's tree for each gold tree's tokens. It sees their tags only if told to."""
+    """The pipeline's tree for each gold tree's tokens. It sees their tags only if told to.
+
+    contents: give each node its content code too, if the parser is of the kind that has codes.
+    """
+    coder = make_coder(find_parser(nlp, "")) if contents else None
 
     def shown(tree: Tree) -> Sequence[int]:
         words = [] if punctuation else find_words(tree.tokens, [True] * len(tree.tokens))
@@ -108,7 +131,7 @@ def parse_trees(
                 "Score it without that component, or with `spacy evaluate`."
             )
         found = read_parse(doc[:], prefix)
-        codes = {x[:2]: x.node.code for x in found.items if x.node and x.node.code is not None}
+        codes = {x[:2]: y for x, y in read_signatures(found, coder).items() if y.code is not None}
         nodes = (x for x in found.items if x.node and (x.node.labels or not found.is_labelled))
         chances = {x[:2]: x.node.probability for x in nodes if x.node}
         prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix), chances)

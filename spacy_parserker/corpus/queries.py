@@ -1,22 +1,24 @@
-"""The code of what a user searches for."""
+"""The signature of the phrase that a user searches for."""
 
 import re
 from pathlib import Path
 
 from spacy.language import Language
 
+from ..doc.getters import add_tokens
 from ..doc.sentences import DocSentence
 from ..errors import ParserkerError
+from ..trees.signatures import Signature, read_signatures
 from .index import MODEL, Manifest
-from .pipelines import find_parser, load_pipeline
+from .pipelines import find_parser, make_coder, make_pipeline
 
 _MARKED = re.compile(r"(.*?)\[\[(.*?\]*)\]\](.*)", re.DOTALL)
 
 
-def load_model(folder: Path, manifest: Manifest, model: str | None, gpu: bool | None) -> Language:
+def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
     """The index's own model, or one that gives the same codes."""
     model = model or manifest.model or str(folder.resolve() / MODEL)
-    nlp, _ = load_pipeline(model, manifest.lang, gpu=gpu)
+    nlp = make_pipeline(model, manifest.lang)
     if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
         raise ParserkerError(
             f"{model} is not the model that made {folder}, so its codes mean nothing there. "
@@ -25,8 +27,8 @@ def load_model(folder: Path, manifest: Manifest, model: str | None, gpu: bool | 
     return nlp
 
 
-def query_code(nlp: Language, query: str) -> int:
-    """Of the whole query, or of the part in [[double brackets]], which is made a node."""
+def read_query(nlp: Language, query: str) -> Signature:
+    """The signature of the whole query, or of its part in [[double brackets]], made a node."""
     marked = _MARKED.fullmatch(query)
     before, phrase, after = marked.groups() if marked else ("", query, "")
     if _MARKED.fullmatch(after):
@@ -41,4 +43,6 @@ def query_code(nlp: Language, query: str) -> int:
         raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
     [parse] = parser.parse([doc], [[sentence]])
     start, end = sentence.characters_of(sentence.required[0])
-    return parse.codes[next(parse.covering(start, end))]
+    node = parse.nodes[next(parse.covering(start, end)) if marked else 0]
+    signatures = read_signatures(add_tokens(parse, doc[:]), make_coder(parser))
+    return next(found for item, found in signatures.items() if item.node == node)

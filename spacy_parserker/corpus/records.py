@@ -180,11 +180,11 @@ def _split_rows(
 
 
 class _QuoteError(ParserkerError):
-    """The rows are not quoted as CSV's are."""
+    """An error for rows that are not quoted as CSV's are."""
 
 
 def _is_quoted_as_csv(rows: Iterable[tuple[int, list[str]]], width: int) -> bool:
-    """Spreadsheets quote a TSV file's cells. In other programs' files a quote is just text."""
+    """Whether a TSV file's cells are quoted, as a spreadsheet's are. If not, a quote is text."""
     try:
         # A stray quote would swallow the rows up to the next one, tabs and all.
         cells = (cell for _, row in rows for cell in row)
@@ -194,7 +194,7 @@ def _is_quoted_as_csv(rows: Iterable[tuple[int, list[str]]], width: int) -> bool
 
 
 def _find(names: Sequence[str], wanted: str) -> int | None:
-    """Where a name is. Failing that, where it is in another case or with spaces around it."""
+    """A name's position, if need be in another case or with spaces around it."""
     if wanted in names:
         return names.index(wanted)
     plain = [name.strip().casefold() for name in names]

@@ -1,133 +1,120 @@
-"""Searching an index through DuckDB. What users give reaches it only as parameters."""
+"""Searching an index or a treebank, for ``parserker search`` and from Python."""
 
-import glob
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import groupby
+from itertools import islice
+from numbers import Integral
+from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-import duckdb
-import pyarrow as pa
-import pyarrow.parquet as pq
+from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..trees.patterns import Pattern
+from ..trees.signatures import Signature
+from .documents import Reading
+from .hits import Hit, count_matches, find_hits
+from .index import is_index
+from .sources import Treebank
+from .stored import StoredIndex
 
-from ..errors import ParserkerError, first_line
-from ..trees.brackets import read_back
-from .index import Manifest, shard_path
+if TYPE_CHECKING:
+    from spacy.language import Language
 
-SOURCE = "read_parquet($files, hive_partitioning = false)"
-
-
-class Hit(NamedTuple):
-    document: str
-    start: int
-    end: int
-    sentence_start: int
-    sentence: str
-    code: int | None
-    category: str | None
-    distance: int | None = None
-
-    @property
-    def parts(self) -> tuple[str, str, str]:
-        """Its sentence before it, itself, and the rest."""
-        start, end = self.start - self.sentence_start, self.end - self.sentence_start
-        return self.sentence[:start], self.sentence[start:end], self.sentence[end:]
+_USE_A_MODEL = "Parse their words anew with `parserker index --model en_labelled`"
 
 
-class CommonCode(NamedTuple):
-    code: int
-    phrases: int
-    examples: list[str]
+def open_index(
+    path: str | PathLike[str],
+    *,
+    model: str | None = None,
+    encoding: str = "utf-8",
+    input_format: str | None = None,
+    skip_bad_trees: bool = False,
+    word_lemma: bool = False,
+) -> "Index":
+    """Open an index, or a treebank's file or folder, for searching."""
+    reading = Reading(
+        encoding,
+        input_format,
+        skip_bad_trees=skip_bad_trees,
+        word_lemma=word_lemma,
+        keep_trees=True,
+    )
+    path = Path(path)
+    return Index(path, StoredIndex(path) if is_index(path) else Treebank(path, reading), model)
 
 
 class Index:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.manifest = folder, Manifest.read(folder)
-        if self.manifest.shards is None:
-            raise ParserkerError(f"The index {folder} is unfinished. Run `parserker index` again.")
-        whole = folder.resolve()
-        self.paths = [shard_path(whole, name) for name in self.manifest.shards]
-        self.files = [glob.escape(str(path)) for path in self.paths]  # DuckDB takes patterns.
-        self.connection = duckdb.connect()
+    """An open index or treebank. Its searches give lists of dicts, as ``--json`` prints them.
 
-    def nearest(self, code: int, limit: int, min_words: int = 1) -> list[Hit]:
-        """By Hamming distance, and then in the corpus's order. Only the hits' text is read."""
-        query = f"""
-            SELECT file_index, file_row_number, bit_count(xor(code, $code::BIGINT)) AS distance
-            FROM {SOURCE} WHERE code IS NOT NULL AND ($least <= 1 OR words >= $least)
-            ORDER BY distance, file_index, file_row_number LIMIT $limit"""
-        hits = []
-        with self._reading():
-            found = self._run(query, code=code, least=min_words, limit=limit)
-            for file, places in groupby(sorted(found), key=lambda place: place[0]):
-                distances = {row: distance for _, row, distance in places}
-                rows = _read_rows(self.paths[file], [*distances])
-                hits += [
-                    Hit(**row, distance=d) for row, d in zip(rows, distances.values(), strict=True)
-                ]
-        return sorted(hits, key=lambda hit: hit.distance or 0)
+    A ``limit`` of None gives every result. ``min_words`` leaves out shorter phrases.
+    """
 
-    def commonest(self, limit: int, min_words: int = 2) -> list[CommonCode]:
-        """Each with its three commonest phrases."""
-        query = f"""
-            WITH phrases AS NOT MATERIALIZED (
-                SELECT code, text FROM {SOURCE} WHERE words >= $least),
-            top AS (
-                SELECT code, count(*) AS n FROM phrases WHERE code IS NOT NULL
-                GROUP BY code ORDER BY n DESC, code LIMIT $limit),
-            texts AS (
-                SELECT code, n, text, count(*) AS k FROM phrases JOIN top USING (code) GROUP BY ALL)
-            SELECT code, n, list(text ORDER BY k DESC, text)[:3] FROM texts
-            GROUP BY code, n ORDER BY n DESC, code"""
-        with self._reading():
-            return [CommonCode(*row) for row in self._run(query, least=min_words, limit=limit)]
+    def __init__(self, path: Path, source: StoredIndex | Treebank, model: str | None) -> None:
+        self.path, self._source, self._model = path, source, model
+        self.bits = source.manifest.bits if isinstance(source, StoredIndex) else 0
+        self._nlp: Language | None = None
+        if model and not self.bits:
+            message = f"The trees of {path} are searched as they are, with no model."
+            warnings.warn(f"{message} {_USE_A_MODEL}.", ParserkerWarning, stacklevel=3)
 
-    def matching(self, pattern: str, min_words: int = 1) -> Iterator[Hit]:
-        """In the corpus's order, a shard at a time."""
-        from ..trees.patterns import Pattern
+    def match(self, pattern: str, *, limit: int | None = None, min_words: int = 1) -> list[Hit]:
+        """The spans that match a tree pattern, in the corpus's order."""
+        _check_limits(limit, min_words)
+        return [*islice(self.stream_matches(pattern, min_words), limit)]
 
-        compiled = Pattern(pattern)
-        compiled.check(self.manifest.labelled)
-        query = f"""
-            SELECT document, sentence_start, any_value(sentence), any_value(tree),
-                any_value(tokens), list([start - sentence_start, "end" - sentence_start, words]),
-                list(code), list(category)
-            FROM {SOURCE} GROUP BY file_row_number - node, document, sentence_start
-            ORDER BY min(file_row_number)"""
-        for file in self.files:
-            with self._reading():
-                sentences = self._run(query, files=[file])
-            for document, at, sentence, tree, tokens, *columns in sentences:
-                nodes = {(a, b): (n, *rest) for (a, b, n), *rest in zip(*columns, strict=True)}
-                for first, last in compiled.find(read_back(tree)):
-                    start, end = tokens[first][0], tokens[last - 1][1]
-                    words, code, category = nodes.get((start, end), (1, None, None))
-                    if words >= min_words:
-                        yield Hit(document, at + start, at + end, at, sentence, code, category)
+    def stream_matches(self, pattern: str, min_words: int) -> Iterator[Hit]:
+        """The hits of ``match``, as they are found."""
+        compiled = self._compile(pattern)
+        for sentence in self._source.read_sentences():
+            yield from find_hits(compiled, sentence, min_words)
 
-    def _run(self, query: str, **parameters: object) -> list[tuple]:
-        return self.connection.execute(query, {"files": self.files} | parameters).fetchall()
+    def count(self, pattern: str, *, min_words: int = 1) -> int:
+        """The number of brackets that match: tags, and each level of a unary chain, too."""
+        _check_limits(None, min_words)
+        compiled = self._compile(pattern)
+        return sum(count_matches(compiled, x, min_words) for x in self._source.read_sentences())
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
-            raise
-        except (duckdb.Error, pa.ArrowException, OSError) as error:
+    def similar(self, query: str | int, *, limit: int | None = 10, min_words: int = 1) -> list[Hit]:
+        """The phrases most like a phrase, a sentence's part in [[double brackets]], or a code."""
+        _check_limits(limit, min_words)
+        stored = self.require_codes()
+        if isinstance(query, str):
+            from .queries import read_query
+
+            return stored.find_nearest(read_query(self.load_model(), query), limit, min_words)
+        valid = isinstance(query, Integral) and 0 <= query < 1 << self.bits
+        check_setting("query", query, valid, f"a phrase, or a code of at most {self.bits} bits")
+        return stored.find_nearest(Signature(int(query)), limit, min_words)
+
+    def common_codes(self, *, limit: int | None = 10, min_words: int = 2) -> list[Hit]:
+        """The commonest codes, each with its count and its three commonest phrases."""
+        _check_limits(limit, min_words)
+        return self.require_codes().count_codes(limit, min_words)
+
+    def require_codes(self) -> StoredIndex:
+        """The stored index. Trees that no model made are refused, as they have no codes."""
+        if not isinstance(self._source, StoredIndex) or not self.bits:
             raise ParserkerError(
-                f"The index {self.folder} is damaged ({first_line(error)}). "
-                "Run `parserker index` again, which mends it."
-            ) from error
+                f"The trees of {self.path} were given, so they have no codes. {_USE_A_MODEL}, "
+                "or search by pattern."
+            )
+        return self._source
+
+    def load_model(self) -> "Language":
+        """The pipeline that parses queries. It is loaded once."""
+        from .queries import load_model
+
+        self._nlp = self._nlp or load_model(self.path, self.require_codes().manifest, self._model)
+        return self._nlp
+
+    def _compile(self, pattern: str) -> Pattern:
+        compiled = Pattern(pattern)
+        compiled.check(self._source.is_labelled)
+        return compiled
 
 
-def _read_rows(path: Path, rows: list[int]) -> Iterator[dict]:
-    """Some rows of a shard, in order, from just the row groups that hold them."""
-    with path.open("rb") as data:
-        file = pq.ParquetFile(data, read_dictionary=["document", "sentence", "category"])
-        size = file.metadata.row_group(0).num_rows
-        for group, own in groupby(rows, key=lambda row: row // size):
-            table = file.read_row_group(group, Hit._fields[:-1], use_threads=False)
-            for row in own:
-                yield from table.slice(row % size, 1).to_pylist()
+def _check_limits(limit: int | None, min_words: int) -> None:
+    for name, value in ("limit", 1 if limit is None else limit), ("min_words", min_words):
+        valid = isinstance(value, int) and 1 <= value <= 10**9
+        check_setting(name, value, valid, "a whole number from 1 to a billion")

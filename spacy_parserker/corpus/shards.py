@@ -1,105 +1,79 @@
-"""Parsing one shard's text into its Parquet file. This is all that a worker does."""
+"""Turning one shard's passages into its rows. This is all that a worker does."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from spacy.tokens import Doc
 
 from ..doc import getters
 from ..errors import first_line
-from ..files import replacing
-from ..trees.brackets import write_tree
-from ..trees.parse import Parse
-from .index import SCHEMA, shard_path
-from .pipelines import limit_kernel_caches, load_pipeline
+from ..trees.given import to_parse
+from .index import PENDING, shard_path
+from .pipelines import find_parser, limit_kernel_caches, load_pipeline, make_coder
+from .rows import Row, make_rows
+from .shard_files import write_shard
 from .streaming import Passage
-
-PENDING = ".pending"  # The folder of the text that is still to be parsed, a file a shard.
-ROW_GROUP = 32_768
 
 
 class ShardWriter:
+    """A worker that writes shards. With no ``model``, every passage must have its tree."""
+
     def __init__(
-        self, folder: Path, model: str, lang: str | None, precision: str | None, gpu: bool | None
+        self,
+        folder: Path,
+        model: str | None,
+        lang: str | None,
+        precision: str | None,
+        gpu: bool | None,
     ) -> None:
         self.folder = folder
-        limit_kernel_caches()
-        self.nlp, self.prefix = load_pipeline(model, lang, precision, gpu)
-        self.nlp("a")  # If the model cannot load, that is no document's fault.
+        if model:
+            limit_kernel_caches()
+            self.nlp, _ = load_pipeline(model, lang, precision, gpu)
+            parser = find_parser(self.nlp, model, hashing=True)
+            self.prefix, self.coder = parser.settings.prefix, make_coder(parser)
+            self.nlp("a")  # If the model cannot load, that is no document's fault.
 
     def __call__(self, task: dict[str, str]) -> dict[str, str]:
-        """Safe to repeat: the file appears only when it is whole, and is always the same."""
-        pending = self.folder / PENDING / task["name"]
-        passages = [Passage(*each) for each in json.loads(pending.read_bytes())]
+        """Write a task's shard. This is safe to repeat, as the file is always the same."""
+        passages = read_pending(self.folder, task["name"])
         skipped: list[str] = []
-        with self.nlp.memory_zone():
-            tables = [*self._tables(passages, skipped)]
-        table = pa.concat_tables([SCHEMA.empty_table(), *tables])
-        table = table.replace_schema_metadata({"skipped": json.dumps(skipped)})
-        with (
-            replacing(shard_path(self.folder, task["name"])) as scratch,
-            scratch.open("wb") as file,
-        ):
-            pq.write_table(table, file, ROW_GROUP, compression="zstd", write_page_checksum=True)
+        parsed: Iterator[list[Row]] = iter(())
+        if texts := [passage for passage in passages if not passage.tree]:
+            with self.nlp.memory_zone():
+                parsed = iter(self._parse_passages(texts, skipped))
+        by_passage = (_read_given(each) if each.tree else next(parsed) for each in passages)
+        rows = [row for each in by_passage for row in each]
+        write_shard(shard_path(self.folder, task["name"]), rows, skipped)
         return task
 
-    def _tables(self, passages: list[Passage], skipped: list[str]) -> list[pa.Table]:
-        """If a batch fails, its halves are tried, until the passage at fault is alone."""
+    def _parse_passages(self, passages: list[Passage], skipped: list[str]) -> list[list[Row]]:
+        """Each passage's rows. A batch that fails is halved, until the one at fault is alone."""
         try:
             docs = self.nlp.pipe(passage.make_doc(self.nlp) for passage in passages)
-            return [self._table(*pair) for pair in zip(passages, docs, strict=True)]
+            return [self._read_doc(*pair) for pair in zip(passages, docs, strict=True)]
         except ValueError as error:
             if len(passages) == 1:
                 document, start, *_ = passages[0]
                 skipped.append(f"{document}, the paragraph at {start}: {first_line(error)}.")
-                return []
-        half = len(passages) // 2
-        return self._tables(passages[:half], skipped) + self._tables(passages[half:], skipped)
+                return [[]]
+        halves = passages[: len(passages) // 2], passages[len(passages) // 2 :]
+        return [rows for half in halves for rows in self._parse_passages(half, skipped)]
 
-    def _table(self, passage: Passage, doc: Doc) -> pa.Table:
+    def _read_doc(self, passage: Passage, doc: Doc) -> list[Row]:
         parses = (getters.read_parse(s, self.prefix) for s in getters.sentences(doc, self.prefix))
-        rows = [row for each in parses for row in _rows(passage, each)]
-        return pa.Table.from_pylist(rows, SCHEMA)
+        place = passage.document, passage.start
+        return [
+            row for parse in parses for row in make_rows(*place, parse, parse.tree(), self.coder)
+        ]
 
 
-def skipped_in(path: Path) -> list[str] | None:
-    """What a shard left out. None if it is missing or damaged."""
-    try:
-        with path.open("rb") as file:
-            table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
-        return json.loads(table.schema.metadata[b"skipped"])
-    except (OSError, pa.ArrowException):
-        return None
+def read_pending(folder: Path, name: str) -> list[Passage]:
+    """The passages that were set aside for a shard."""
+    return [Passage(*each) for each in json.loads((folder / PENDING / name).read_bytes())]
 
 
-def _rows(passage: Passage, parse: Parse) -> Iterator[dict[str, Any]]:
-    numbers: dict[int, int] = {}
-    for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
-        if node := item.node:
-            numbers[i] = len(numbers)
-            start, end = parse.bounds(item)
-            yield {
-                "document": passage.document,
-                "start": passage.start + start,
-                "end": passage.start + end,
-                "text": parse.text_of(item),
-                "words": parse.count_words(item),
-                "code": node.code,
-                "category": next(iter(node.labels), None),
-                "probability": node.probability,
-                "node": numbers[i],
-                "parent": numbers.get(parent),
-                "sentence_start": passage.start + parse.start,
-                "sentence": parse.text,
-                **({} if i else _of_root(parse)),
-            }
-
-
-def _of_root(parse: Parse) -> dict[str, Any]:
-    tokens = parse.shift_offsets(-parse.start).tokens
-    bounds = [[token.start, token.start + len(token.text)] for token in tokens]
-    return {"tree": write_tree(parse.tree()), "tokens": bounds}
+def _read_given(passage: Passage) -> Iterator[Row]:
+    tree = passage.read_tree()
+    return make_rows(passage.document, passage.start, to_parse(tree), tree)

@@ -1,6 +1,6 @@
 """Parsing more text than memory holds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple, TypeVar
 
@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.texts import line_doc, passages, sentence_doc
+from ..trees.tree import Phrase, Tree
 from .documents import Document, Reading, Tokens
 
 T = TypeVar("T")
@@ -16,13 +17,23 @@ DOCUMENT = "document"  # The key of a record's id, in JSON output and in ``Doc.u
 
 
 class Passage(NamedTuple):
-    """What becomes one Doc: a paragraph, a line, or a treebank's sentence with its tokens."""
+    """The text of one Doc: a paragraph, a line, or a treebank's sentence with its tokens.
+
+    tree: a given tree's tags, and each phrase's fields with its function tags.
+    """
 
     document: str
     start: int
     text: str
     is_line: bool = False
     tokens: Tokens | None = None
+    tree: tuple[Sequence[str], list[tuple]] | None = None
+
+    def read_tree(self) -> Tree:
+        assert self.tokens and self.tree
+        tags, phrases = self.tree
+        found = (Phrase(start, end, label, tuple(x)) for start, end, label, x in phrases)
+        return Tree(tuple(self.tokens[0]), tuple(tags), tuple(found))
 
     def make_doc(self, nlp: Language, tokenized: bool = False) -> Doc:
         if self.tokens:
@@ -35,6 +46,10 @@ def cut_passages(
 ) -> Iterator[Passage]:
     """A document's passages. In a treebank, offsets count its sentences as one a line."""
     start = 0
+    for tree in document.trees:
+        text, phrases = " ".join(tree.tokens), [(*x, x.functions) for x in tree.phrases]
+        yield Passage(name, start, text, tokens=(tree.tokens, None), tree=(tree.tags, phrases))
+        start += len(text) + 1
     for tokens, spaces in document.sentences:
         spaces = [*(spaces or [True] * len(tokens))[:-1], False]
         text = "".join(token + " " * space for token, space in zip(tokens, spaces, strict=True))

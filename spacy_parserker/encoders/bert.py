@@ -74,6 +74,10 @@ class Bert:
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_prepared": {}, "_frozen_maps": {}}
 
+    @property
+    def piece_vectors(self) -> Tensor:
+        return self.weights[_TABLES[0]]
+
     @torch.no_grad()
     def run(
         self, windows: Sequence[np.ndarray], delta: Delta, precision: str, layers: int | None = None

@@ -22,6 +22,10 @@ class Engine(Protocol):
     layers: int
     first_position: int  # The row of the table of positions that a window starts at.
 
+    @property
+    def piece_vectors(self) -> Tensor:
+        """The base's input embeddings: [pieces, their width]."""
+
     def run(self, windows: Sequence[np.ndarray], delta: Delta, precision: str) -> Tensor:
         """The last layer's output, for parsing."""
 

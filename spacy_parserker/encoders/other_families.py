@@ -32,6 +32,10 @@ class TransformersEngine:
         self.first_position = 0 if padding is None else padding + 1
         self._merged: dict[str, Tensor] | None = None
 
+    @property
+    def piece_vectors(self) -> Tensor:
+        return self._model.get_input_embeddings().weight.detach()
+
     @torch.no_grad()
     def run(self, windows: Sequence[np.ndarray], delta: Delta, precision: str) -> Tensor:
         if self._merged is None:

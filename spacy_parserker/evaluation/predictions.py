@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..errors import ParserkerError
+from ..trees.signatures import Signature
 from ..trees.spelling import plain
 from ..trees.tree import Bounds, Phrase, Tree
 from .unlabelled import scored_words
@@ -12,7 +13,7 @@ from .unlabelled import scored_words
 
 class Prediction(NamedTuple):
     tree: Tree
-    codes: Mapping[Bounds, int]
+    signatures: Mapping[Bounds, Signature]
     is_labelled: bool
     probabilities: Mapping[Bounds, float] = {}
 
@@ -29,9 +30,9 @@ class Prediction(NamedTuple):
         tags = dict(zip(positions, self.tree.tags, strict=True))
         phrases = tuple(Phrase(*moved(s, e), label) for s, e, label in self.tree.phrases)
         tree = Tree(gold.tokens, tuple(tags.get(i, "") for i in range(len(gold.tokens))), phrases)
-        codes = {moved(*bounds): code for bounds, code in self.codes.items()}
+        signatures = {moved(*bounds): x for bounds, x in self.signatures.items()}
         chances = {moved(*bounds): x for bounds, x in self.probabilities.items()}
-        return Prediction(tree, codes, self.is_labelled, chances)
+        return Prediction(tree, signatures, self.is_labelled, chances)
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:

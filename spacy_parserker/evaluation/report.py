@@ -6,7 +6,7 @@ from typing import Any
 
 from ..trees.tree import Tree
 from .calibration import score_probabilities
-from .codes import code_agreement
+from .codes import code_agreement, search_agreement
 from .labelled import LabelledScores
 from .predictions import Prediction
 from .significance import bootstrap_interval, paired_p_value
@@ -44,8 +44,10 @@ def compare(
             report[name]["labelled"] = _labelled(gold, predictions)
         if found := score_probabilities(gold, [each.probabilities for each in predictions]):
             report[name]["probabilities"] = found
-        if codes and (found := code_agreement(gold, [each.codes for each in predictions])):
-            report[name]["codes"] = found
+        signatures = [each.signatures for each in predictions]
+        for key, measure in ("codes", code_agreement), ("search", search_agreement):
+            if codes and (found := measure(gold, signatures)):
+                report[name][key] = found
     return report
 
 

@@ -60,6 +60,12 @@ def tables(report: Report) -> str:
             _table(["nearest", "top ten", "chance", "top ten of all nodes", "chance"], rows),
             "How often a gold phrase's neighbours by code have its category.",
         ]
+    if rows := {name: [*x["search"].values()] for name, x in report.items() if "search" in x}:
+        parts += [
+            _table(["top ten", "of all nodes", "by code alone", "chance in a category"], rows),
+            "How often its neighbours, as a search ranks them, have its category and its\n"
+            "children's categories.",
+        ]
     return "\n\n".join(parts)
 
 

@@ -2,11 +2,12 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, islice
 
 from ..errors import ParserkerError, ParserkerWarning, check_setting
 from .building import TreeBuilder
+from .categories import split_label
 from .dialects import find_dialect
 from .scanning import Scanner
 from .spelling import escape, unescape
@@ -14,7 +15,7 @@ from .tree import Phrase, Tree
 
 MAX_DEPTH = 10_000
 _SAMPLE = 50  # This many trees tell how a text writes its words.
-_WRITTEN = re.compile(r"\(([^ ()]+) (?:([^ ()]+)\))?|\)")
+_WRITTEN = re.compile(r"\(([^ ()]+) (?:([^ ()]+)\))?|\)|([^ ()]+)")
 
 
 def write_tree(tree: Tree, functions: bool = False) -> str:
@@ -32,23 +33,32 @@ def write_tree(tree: Tree, functions: bool = False) -> str:
     return " ".join(before + leaf + ")" * after for before, leaf, after in parts) or "(X )"
 
 
-def read_back(line: str) -> Tree:
-    """A tagged tree that ``write_tree`` wrote. Every leaf is a token, whatever it looks like."""
+def read_back(line: str, functions: bool = False, untagged: Container[int] = ()) -> Tree:
+    """A tree that ``write_tree`` wrote. Every leaf is a token, whatever it looks like.
+
+    untagged: the positions of the tokens that had no tag, as (NP it) does not show.
+    """
     tokens: list[str] = []
     tags: list[str] = []
-    phrases: list[Phrase] = []
-    path: list[int] = []
-    for label, token in _WRITTEN.findall(line):
-        if token:
-            tokens.append(unescape(token))
-            tags.append(label)
+    opened: list[list] = []  # Each phrase's start, end and label.
+    path: list[list] = []
+    for label, token, bare in _WRITTEN.findall(line):
+        if token or bare:
+            if label and len(tokens) in untagged:
+                opened.append([len(tokens), len(tokens) + 1, label])
+            tags.append("" if len(tokens) in untagged else label)
+            tokens.append(unescape(token or bare))
         elif label:
-            path.append(len(phrases))
-            phrases.append(Phrase(len(tokens), 0, label))
+            opened.append([len(tokens), 0, label])
+            path.append(opened[-1])
         else:
-            start, _, label = phrases[path[-1]]
-            phrases[path.pop()] = Phrase(start, len(tokens), label)
-    return Tree(tuple(tokens), tuple(tags), tuple(x for x in phrases if x.start < x.end))
+            path.pop()[1] = len(tokens)
+    phrases = (
+        Phrase(start, end, *(split_label(label) if functions else (label, ())))
+        for start, end, label in opened
+        if start < end
+    )
+    return Tree(tuple(tokens), tuple(tags), tuple(phrases))
 
 
 def read_trees(

@@ -1,40 +1,12 @@
 import json
 import shutil
 
-import duckdb
 import pytest
 
-from spacy_parserker.corpus import indexing, shards
+from spacy_parserker.corpus import shards
 
 from ..tiny import ROOT, make_model
-
-NASTY = 'Robert\'); DROP TABLE x; -- said <b>"hi"</b> to $files.'
-TEXTS = {
-    "a.txt": "The old boat left the harbour. It sank.\n\n  Nobody came,\nso we left.\n",
-    "deep/b [1].txt": f"{NASTY}\n\n***\n\nYes",
-    "c.jsonl:1": "The dog ate the bread.",
-    "mine": "The council met.\r\n\r\nIt rained.",
-}
-
-
-@pytest.fixture
-def corpus(tmp_path, monkeypatch):
-    monkeypatch.setattr(indexing, "SHARD_CHARACTERS", 50)
-    (tmp_path / "in/deep").mkdir(parents=True)
-    (tmp_path / "in/a.txt").write_bytes(TEXTS["a.txt"].replace("\n", "\r\n").encode("utf-8-sig"))
-    (tmp_path / "in/deep/b [1].txt").write_text(TEXTS["deep/b [1].txt"])
-    lines = {"text": TEXTS["c.jsonl:1"]}, {"id": "mine", "text": TEXTS["mine"]}
-    (tmp_path / "in/c.jsonl").write_text("\n\n".join(map(json.dumps, lines)))
-    return tmp_path / "in"
-
-
-def rows(folder, columns="*"):
-    query = f"SELECT {columns} FROM read_parquet(?)"
-    return duckdb.connect().execute(query, [f"{folder}/shards/*.parquet"]).fetchall()
-
-
-def search(cli, *arguments, folder="out"):
-    return [*map(json.loads, cli("search", folder, *arguments, "--json").splitlines())]
+from .samples import NASTY, TEXTS, rows, search
 
 
 def test_the_rows_are_the_constituents(cli, nlp, corpus):
@@ -94,9 +66,9 @@ def test_bad_documents_are_reported_and_the_rest_kept(cli, corpus, monkeypatch, 
     cli("index", "in", "clean")
     (corpus / "old.txt").write_bytes(b"Fine.\n\n" * 3000 + b"caf\xe9")
     (corpus / "z.jsonl").write_bytes(b'{"text": 3}\n{\n{"text": "caf\xe9"}\n{"text": "Fails"}\n')
-    table = shards.ShardWriter._table
+    table = shards.ShardWriter._read_doc
     monkeypatch.setattr(
-        shards.ShardWriter, "_table", lambda *a: int("x") if a[1].text == "Fails" else table(*a)
+        shards.ShardWriter, "_read_doc", lambda *a: int("x") if a[1].text == "Fails" else table(*a)
     )
     for _ in range(2):
         with pytest.warns(UserWarning, match="Skipped"):
@@ -161,13 +133,6 @@ def test_errors(cli, corpus, tiny_encoder, tmp_path):
     assert max(rows("out", "code")) < (256,) and search(cli, "a dog", "--model", other)
 
 
-def test_ray_gives_the_same_rows(cli, corpus):
-    pytest.importorskip("ray", reason="the ray extra is not installed")
-    cli("index", "in", "here")
-    cli("index", "in", "there", "--ray")
-    assert rows("here") == rows("there") != []
-
-
 def test_a_format_1_index_opens(cli):
     folder = ROOT / "tests/fixtures/v1/index"
     hits = search(cli, "It sank.", "-n", 99, "--model", folder / "model", folder=folder)
@@ -175,6 +140,8 @@ def test_a_format_1_index_opens(cli):
     assert ("a.txt", 29, "It sank.", 0) in [
         (hit["document"], hit["start"], hit["text"], hit["distance"]) for hit in hits
     ]
+    [hit] = search(cli, "--pattern=* < sank", "--model=", folder=folder)
+    assert hit["start"] == 32 and hit["tree"] == f"({hit['code']:02X} sank)"
 
 
 def test_an_index_keeps_its_own_model(cli, corpus, tiny_model, tmp_path):

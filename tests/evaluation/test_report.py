@@ -6,11 +6,12 @@ import pytest
 
 from spacy_parserker.cli.evaluate import evaluate
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
-from spacy_parserker.evaluation.codes import code_agreement
+from spacy_parserker.evaluation.codes import code_agreement, search_agreement
 from spacy_parserker.evaluation.predictions import align
 from spacy_parserker.evaluation.report import compare
 from spacy_parserker.evaluation.significance import bootstrap_interval, paired_p_value
 from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.trees.signatures import Signature
 
 CASES = Path(__file__).parents[1] / "treebanks/cases"
 GOLD = "(TOP (S (NP (PRP We)) (VP (VBD gave) (PRT (RP up)) (, ,) (NP (NP (NN hope)))) (. .)))"
@@ -71,11 +72,30 @@ def test_the_paired_test():
 def test_code_agreement_by_hand():
     gold = trees("(S (NP (NN a) (NN b)) (VP (NN c) (NN d))) (S (NP (NN e) (NN f)) (NN g) (NN h))")
     codes = [{(0, 2): 0b000, (2, 4): 0b011, (0, 4): 0}, {(0, 2): 0b001, (2, 4): 0b000}]
-    found = code_agreement(gold, codes)
+    found = code_agreement(gold, [{k: Signature(v) for k, v in x.items()} for x in codes])
     # "a b" finds an NP, "c d" finds an NP, and "e f" has one of each at the same distance.
     assert found["nearest"] == pytest.approx((1 + 0 + 0.5) / 3)
     assert found["top_ten_of_all_nodes"] == pytest.approx((1 / 3 + 0 + 1 / 3) / 3)
     assert found["chance"] == pytest.approx(5 / 9)
+
+
+def test_search_agreement_by_hand():
+    def signature(children, content):
+        return Signature(0, children, content.to_bytes(32))
+
+    tags = ["DT"] * 11 + ["JJ"] * 11
+    gold = trees(" ".join(f"(S (NP ({x} a{i}) (NN b)) (VB c))" for i, x in enumerate(tags)))
+    by_children = [{(0, 2): signature(x, i % 2)} for i, x in enumerate(tags)]
+    by_content = [{(0, 2): signature("", x == "DT")} for x in tags]
+    for predicted in by_children, by_content:
+        assert search_agreement(gold, predicted) == pytest.approx(
+            {
+                "top_ten": 1,
+                "top_ten_of_all_nodes": 1,
+                "top_ten_by_code_alone": 10 / 21,
+                "chance_within_category": 1 / 2,
+            }
+        )
 
 
 def scores_of(capsys, gold, predicted, **options):
