@@ -52,7 +52,7 @@ def find_head(category: str, children: Sequence[str]) -> int:
         for i in range(len(children))[::side]:
             if children[i] in labels:
                 return _find_first_conjunct(children, i)
-    return _find_first_conjunct(children, 0 if side == _LEFT else len(children) - 1)
+    return 0 if side == _LEFT else len(children) - 1
 
 
 def _find_first_conjunct(children: Sequence[str], head: int) -> int:
