@@ -5,12 +5,13 @@ from random import Random
 import pytest
 
 from spacy_parserker.trees.patterns import Pattern
-from spacy_parserker.trees.patterns.table import NodeTable
 
 from .drawing import draw_tree
 
 pytest.importorskip("pyparsing", reason="NLTK's tgrep needs pyparsing")
-from nltk import ParentedTree, tgrep  # noqa: E402
+from nltk import tgrep  # noqa: E402
+
+from spacy_parserker.benchmarks.patterns import link_nodes  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 # Not >>, or >>' which NLTK gets wrong: it takes any subtree that looks the same for the node.
@@ -61,12 +62,7 @@ def draw_pattern(random):
 
 
 def find_with_nltk(matches, tree):
-    """A word is made a node too, so that it has a parent."""
-    table = NodeTable(tree)
-    nodes = [ParentedTree(table.category(row), []) for row in range(table.size)]
-    for node, parent in zip(nodes[1:], table.parents[1:], strict=True):
-        nodes[parent].append(node)
-    return [row for row, node in enumerate(nodes) if matches(node)]
+    return [row for row, node in enumerate(link_nodes(tree)) if matches(node)]
 
 
 def compare(source, trees):
