@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
     from .doc.importing import from_tree, read_treebank
     from .doc.matching import find_pattern, match_pattern
+    from .doc.measuring import complexity
     from .doc.selecting import find_phrases, without_clauses
 
 __version__ = "0.1.0"
 __all__ = [
     "register_extensions", "transformer_config",
     "from_tree", "read_treebank", "open_index",
-    "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks",
+    "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks", "complexity",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
 ]  # fmt: skip
 
@@ -41,7 +42,7 @@ def transformer_config(name: str) -> dict[str, Any]:
 def __getattr__(name: str) -> Any:
     if name == "open_index":  # It needs no spaCy, which the others import.
         return import_module(".corpus.search", __name__).open_index
-    modules = "selecting", "matching", "chunking", "exporting", "importing"
+    modules = "selecting", "matching", "chunking", "measuring", "exporting", "importing"
     for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):
             return found

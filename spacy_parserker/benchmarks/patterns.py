@@ -38,8 +38,12 @@ def report(treebank: Annotated[list[Path], Argument(help="Files or folders of tr
         ours, theirs = Pattern(source).count, partial(count_with_nltk, tgrep.tgrep_compile(source))
         if [*map(ours, few)] != [*map(theirs, few)]:
             raise ParserkerError(f"NLTK's tgrep finds other nodes for {source}. Use tagged trees.")
-        own, nltk = (min(time_search(count, few) for _ in range(3)) for count in (ours, theirs))
-        ratios = f"{nltk / own:.1f}", f"{time_search(ours, many) / own:.1f}"
+        # The few trees are searched ten times over, so that a busy spell slows both runs alike.
+        jobs = (ours, few * 10), (ours, many), (theirs, few)
+        laps = [[time_search(*job) for job in jobs] for _ in range(3)]
+        tenfold, whole, nltk = map(min, zip(*laps, strict=True))
+        own = tenfold / 10
+        ratios = f"{nltk / own:.1f}", f"{whole / own:.1f}"
         rows.append([f"`{source}`", f"{len(few) / own:,.0f}", *ratios])
     header = ["pattern", "trees a second", "times as fast as tgrep", "time for ten times the trees"]
     print(table(header, rows))

@@ -8,13 +8,14 @@ from .chunk import chunk
 from .draw import draw
 from .evaluate import evaluate
 from .index import index
+from .measure import measure
 from .parse import parse
 from .search import search
 
 app = typer.Typer(
     help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
 )
-for command in parse, draw, chunk, index, search, evaluate, benchmark:
+for command in parse, draw, chunk, measure, index, search, evaluate, benchmark:
     app.command()(command)
 
 

@@ -60,12 +60,11 @@ def in_characters(tree: Tree) -> Tree:
 
 def find_parents(starts: Sequence[int], ends: Sequence[int]) -> list[int]:
     """For nested spans in pre-order, the index of each one's parent, or -1."""
-    parents, path = [], [-1]
-    for index, start in enumerate(starts):
-        while path[-1] >= 0 and ends[path[-1]] <= start:
-            path.pop()
-        parents.append(path[-1])
-        path.append(index)
+    parents: list[int] = []
+    for parent, start in enumerate(starts, -1):
+        while parent >= 0 and ends[parent] <= start:
+            parent = parents[parent]
+        parents.append(parent)
     return parents
 
 

@@ -47,19 +47,21 @@ class Matcher:
                 for part in parts[1:]:
                     found = found and found & self.select(part)
                 return found
-            case c.Related():
+            case c.Related() if not isinstance(parts[0], c.Linked):
                 found = self.select(parts[0])
                 return found and self._move(condition, condition.relation.back, found)
-            case c.AnyOf() | c.Macro():
+            case c.Macro():
+                return self.select(parts[0])
+            case c.AnyOf():
                 return set().union(*map(self.select, parts))
             case c.Not() if not self._names[condition].read:
-                return set(range(table.size)) - self.select(parts[0])
+                return table.everything - self.select(parts[0])
             case c.Placed():
                 nodes = table.children[-1][:1]
                 for i in condition.path:
                     nodes = nodes and table.children[nodes[0]][i : i + 1]
                 return set(nodes)
-        return set(range(table.size))
+        return table.everything
 
     def _move(self, related: c.Related, move: Move, nodes: set[int]) -> set[int]:
         if len(related.parts) == 1:
@@ -85,6 +87,10 @@ class Matcher:
         names = self._names[condition]
         if not names.read and self._wanted.isdisjoint(names.bound):
             return iter([bound])
+        if isinstance(condition, c.Named):
+            return iter([bound | {condition.name: node}])
+        if isinstance(condition, c.Linked):
+            return iter([bound] if self._is_linked(condition, node, bound) else ())
         return self._drop_repeats(self._try_ways(condition, node, bound), names)
 
     def _drop_repeats(self, ways: Iterator[Bindings], names: c.Names) -> Iterator[Bindings]:
@@ -117,10 +123,6 @@ class Matcher:
                 elif isinstance(condition, c.Maybe):
                     yield first
                     yield from ways
-            case c.Named():
-                yield bound | {condition.name: node}
-            case c.Linked() if self._is_linked(condition, node, bound.get(condition.name)):
-                yield bound
             case c.Captured():
                 found = condition.expression.search(self._table.labels[node])
                 text = found and (found[condition.group] or "")
@@ -137,7 +139,8 @@ class Matcher:
             else:
                 stack.append(self.bind(parts[len(stack)], node, way))
 
-    def _is_linked(self, link: c.Linked, node: int, other: int | str | None) -> bool:
+    def _is_linked(self, link: c.Linked, node: int, bound: Bindings) -> bool:
+        other = bound.get(link.name)
         if not link.by_label or not isinstance(other, int):
             return node == other
         if self._whole_labels:

@@ -77,8 +77,13 @@ def _to_next_sisters(table: NodeTable, nodes: set[int]) -> set[int]:
 
 
 def _to_previous_sisters(table: NodeTable, nodes: set[int]) -> set[int]:
-    rows = ((node, table.children[table.parents[node]]) for node in nodes)
-    return {row[bisect_left(row, node) - 1] for node, row in rows if row[0] != node}
+    found, parents = set(), table.parents
+    for node in nodes:
+        if (other := node - 1) != parents[node]:
+            while parents[other] != parents[node]:
+                other = parents[other]
+            found.add(other)
+    return found
 
 
 def _to_next(table: NodeTable, nodes: set[int]) -> set[int]:
@@ -117,7 +122,7 @@ def _nth_word(number: int) -> Relation:
 
 
 def _to_anywhere(table: NodeTable, nodes: set[int]) -> set[int]:
-    return set(range(table.size if nodes else 0))
+    return table.everything if nodes else set()
 
 
 ANYWHERE = Relation(_to_anywhere, _to_anywhere)

@@ -29,6 +29,10 @@ class NodeTable:
         self.starts, self.ends, self.labels = zip(*rows, strict=True) if rows else ((), (), ())
 
     @cached_property
+    def everything(self) -> set[int]:
+        return set(range(self.size))
+
+    @cached_property
     def parents(self) -> list[int]:
         return find_parents(self.starts, self.ends)
 
