@@ -39,7 +39,7 @@ class PatternReader:
         self.descriptions = DescriptionReader(cursor, view, macros.copy())
         self.names: dict[str, int] = {}
         self.uses_heads = False
-        statements = []
+        statements: list[Condition] = []
         while not (statements and cursor.peek(r"\Z")):
             if defined := cursor.take(rf"@\s+({MACRO_NAME})"):
                 macros.setdefault(defined[1], Macro()).parts = [self._read_statement()]

@@ -26,6 +26,9 @@ class NodeTable:
         rows += zip(range(size), range(1, size + 1), tree.tokens, strict=True)
         rows.sort(key=itemgetter(0))  # It is stable, so a word stays after all that is above it.
         self.tree, self.size = tree, len(rows)
+        self.starts: tuple[int, ...]
+        self.ends: tuple[int, ...]
+        self.labels: tuple[Label, ...]
         self.starts, self.ends, self.labels = zip(*rows, strict=True) if rows else ((), (), ())
 
     @cached_property
