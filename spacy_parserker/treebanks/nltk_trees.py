@@ -22,7 +22,9 @@ def to_nltk(tree: Tree) -> Any:
     phrases = sorted([*tree.phrases, *tags, *words], key=lambda x: x.start)
     parents = find_parents([x.start for x in phrases], [x.end for x in phrases])
     inner = set(parents)
-    nodes = [nltk.Tree(x.label, []) if i in inner else x.label for i, x in enumerate(phrases)]
+    nodes: list[Any] = [
+        nltk.Tree(x.label, []) if i in inner else x.label for i, x in enumerate(phrases)
+    ]
     for node, parent in zip(nodes[1:], parents[1:], strict=True):
         nodes[parent].append(node)
     return nodes[0]
