@@ -6,6 +6,7 @@ from ..trees.parse import Parse
 from ..trees.spelling import plain
 from ..trees.tree import Bounds
 from .codebook import CodeBook
+from .inversion import INVERTED, mark_inversions
 from .sentence import Sentence
 
 
@@ -34,6 +35,8 @@ def assemble(sentence: Sentence, parts: list[Parse], bits: int, codebook: CodeBo
         functions=functions if any(functions) else None,
         tags=_tag_tokens(sentence, parts, codebook) if codebook else {},
     )
+    if codebook and INVERTED in codebook.indices:
+        parse = mark_inversions(parse)
     if codebook:
         parse = _widen_parentheses(sentence, pairs, parse)
     for characters, words in sentence.brackets.items():

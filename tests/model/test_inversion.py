@@ -1,0 +1,25 @@
+"""A clause whose subject follows its verb."""
+
+import pytest
+
+from spacy_parserker.model.inversion import mark_inversions
+from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.trees.given import to_parse
+
+VERB, SUBJECT, QUOTE = "(VP (VBD said))", "(NP-SBJ (NNP Ann))", "(S-TPC (VP (VB Go)))"
+
+
+@pytest.mark.parametrize(
+    "tree, chain",
+    [
+        (f"(S {QUOTE} (, ,) {VERB} {SUBJECT})", ("SINV",)),
+        (f"(PRN (S {VERB} {SUBJECT}))", ("PRN", "SINV")),
+        (f"(S {QUOTE} {SUBJECT} {VERB})", ("S",)),
+        (f"(S {VERB} {SUBJECT} {VERB})", ("S",)),
+        (f"(S {VERB} (NP-VOC (NNP Ann)))", ("S",)),
+        (f"(SQ {VERB} {SUBJECT})", ("SQ",)),
+    ],
+)
+def test_marking_inversions(tree, chain):
+    parse = to_parse(next(read_trees(tree)))
+    assert mark_inversions(parse).labels == [chain, *parse.labels[1:]]
