@@ -10,6 +10,8 @@ import pytest
 import spacy
 from weasel.util import load_project_config
 
+from spacy_parserker.encoders.delta import layer_of
+from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.penn import read_treebank
 
 from ..components.test_labelled import TREES
@@ -62,6 +64,14 @@ def test_train_labelled(run, tiny_encoder, make_nlp):
     run("export", output="training/labelled")
     doc = make_nlp(pretrained="training/export")("The boat sank.")
     assert set(doc[:]._.labels) <= {"S", "NP", "VP", "PP", "SBAR", "PRN"} and doc[:]._.labels
+
+
+def test_the_penn_config_tunes_the_whole_encoder(run, tiny_encoder):
+    config = "project/configs/penn.cfg"
+    run("train-labelled", corpus="trees.mrg", encoder=tiny_encoder, steps=3, labelled_config=config)
+    model = ParserModel.load("training/labelled")
+    tuned = {layer_of(name) for name in model.delta.to_half()}
+    assert tuned == set(range(-1, model.encoder_id.layers))  # The embeddings are layer -1.
 
 
 @pytest.mark.parametrize(
