@@ -16,6 +16,7 @@ vars:
   lang: "en"
   gum: "assets/gum"
   craft: "assets/craft"
+  masc: "assets/masc"
   chinese: "assets/ud-chinese"
   # How. `set` changes any other setting: "components.parserker.bits=24 training.dropout=0.2"
   config: "project/configs/cpu.cfg"
@@ -48,6 +49,9 @@ vars:
   version: "0.1.0"
   # What to score on. With none, the test half of NLTK's Wall Street Journal sample.
   treebank: ""
+  # What evaluate-english scores, and in which precision.
+  english_model: "en_labelled"
+  precision: "fp32"
   # The seed of the shipped model en.
   en_seed: 3
 
@@ -74,6 +78,14 @@ assets:
       repo: "https://github.com/UCDenver-ccp/CRAFT"
       branch: "v5.0.2"
       path: "structural-annotation/treebank/penn"
+  - dest: "assets/masc/part-1.zip"
+    description: "The trees of MASC (Ide et al. 2008), for en_labelled"
+    extra: true
+    url: "https://github.com/oanc/masc/archive/7a718b01af317f7ed8e330b0edd8db30c162da24.zip"
+  - dest: "assets/masc/parts-2-and-3.zip"
+    description: "The rest of them. If this commit has gone, point --vars.masc at any copy."
+    extra: true
+    url: "https://github.com/oanc/masc/archive/ac474a3688eb4edda4545a318f176536944c1918.zip"
   - dest: "assets/ud-chinese/zh_gsdsimp-ud-dev.conllu"
     description: "Universal Dependencies' Chinese GSDSimp, for zh. Only its words are read."
     extra: true
@@ -98,7 +110,7 @@ assets:
 workflows:
   all: [train, evaluate, package]
   stages: [train, teach, distil]
-  rebuild: [rebuild-en, rebuild-en-small, rebuild-en-labelled, rebuild-zh]
+  rebuild: [rebuild-en, rebuild-en-small, rebuild-en-labelled, rebuild-en-labelled-small, rebuild-zh]
 
 # The commands declare no outputs, so none is ever skipped: spaCy cannot see that a
 # corpus named by a variable has changed. The view cache makes a rerun quick.
@@ -194,6 +206,13 @@ commands:
     script:
       - python -m project.scripts.evaluate "${vars.output}" --treebank "${vars.treebank}"
 
+  - name: evaluate-english
+    help: "Score a labelled English model, and its function tags, on news, MASC and GUM"
+    script:
+      - >-
+        python -m project.scripts.english.measure "${vars.english_model}" --masc "${vars.masc}"
+        --gum "${vars.gum}" --treebank "${vars.treebank}" --precision "${vars.precision}"
+
   - name: convert
     help: "Write the trees to training/gold.spacy, for spacy evaluate"
     script:
@@ -233,11 +252,19 @@ commands:
         --seed "${vars.seed}" --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled
-    help: "Make the shipped model en_labelled from the trees of GUM and CRAFT"
+    help: "Make the shipped model en_labelled from the trees of MASC, GUM and CRAFT"
     script:
       - >-
         python -m project.scripts.rebuild en_labelled --gum "${vars.gum}" --craft "${vars.craft}"
-        --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+
+  - name: rebuild-en-labelled-small
+    help: "Make the shipped model en_labelled_small, taught by en_labelled and MASC"
+    script:
+      - >-
+        python -m project.scripts.rebuild en_labelled_small --gum "${vars.gum}"
+        --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}"
+        --seed "${vars.seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-zh
     help: "Make the shipped model zh from Chinese text"

@@ -2,7 +2,6 @@
 
 import hashlib
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
@@ -30,8 +29,6 @@ NAMED = (
     "sample-dev", "sample-test", "sample-all",
     "sinica-dev", "sinica-test", "sinica-dev-characters", "sinica-test-characters",
 )  # fmt: skip
-# CRAFT has these categories, and the Penn Treebank does not.
-CRAFT_ONLY = {"NML", "TITLE", "HEADING", "CAPTION", "CIT"}
 
 
 def open_gum(gum: Path, folder: Path = Path("training/gum")) -> Path:
@@ -47,23 +44,6 @@ def gum_split(gum: Path, split: str) -> Path:
     splits = {f"GUM_{name}": key for key, names in GUM_HELD_OUT.items() for name in names.split()}
     files = [file for file in open_gum(gum).iterdir() if splits.get(file.stem, "train") == split]
     return _gather(files, Path(f"training/gum-{split}"))
-
-
-def labelled_trees(gum: Path, craft: Path, every: int) -> Path:
-    """GUM's training split, and a share of CRAFT small enough that biology does not swamp it."""
-    trees = [*map(_with_wh_subjects, read_treebank([gum_split(gum, "train")]))]
-    for tree in read_treebank(find_files(craft, "*.tree", "craft"))[::every]:
-        phrases = tuple(phrase for phrase in tree.phrases if phrase.label not in CRAFT_ONLY)
-        trees.append(replace(tree, phrases=phrases))
-    short = (tree for tree in trees if len(tree.tokens) <= 60)
-    return write_treebank(Path("training/labelled.mrg"), short)
-
-
-def _with_wh_subjects(tree: Tree) -> Tree:
-    """GUM calls a relative pronoun NP where it is the subject. Other treebanks call it WHNP."""
-    pronouns = {(i, i + 1, "NP") for i, tag in enumerate(tree.tags) if tag in ("WDT", "WP")}
-    phrases = (x._replace(label="WHNP") if x in pronouns else x for x in tree.phrases)
-    return replace(tree, phrases=tuple(phrases))
 
 
 def chinese_text(chinese: Path) -> Path:

@@ -8,6 +8,9 @@ from typer import Option
 from spacy_parserker.running import run_function
 
 from . import assets
+from .calibrate import add_calibration
+from .english.mix import Corpora
+from .english.recipes import CALIBRATE_EVERY, train_large, train_small
 from .export import load_trained
 from .stages import ENCODER, Settings, Stages
 
@@ -21,9 +24,10 @@ SECOND_STUDENT = {f"{ENCODER}.mask_rate": 0.0, "training.dropout": 0.3, "vars.st
 
 
 def rebuild(
-    name: Literal["en", "en_small", "en_labelled", "zh"],
+    name: Literal["en", "en_small", "en_labelled", "en_labelled_small", "zh"],
     gum: Annotated[Path, Option()],
     craft: Path = Path("assets/craft"),
+    masc: Path = Path("assets/masc"),
     chinese: Path = Path("assets/ud-chinese"),
     cache: str = "",
     seed: int = 0,
@@ -32,6 +36,7 @@ def rebuild(
 ) -> None:
     stages = Stages(cache, seed, gpu, "zh" if name == "zh" else "en")
     en_stages = Stages(cache, en_seed, gpu)
+    english = Corpora(masc, gum, craft)
     if name == "en":
         model = train_second_student(en_stages, gum)
     elif name == "en_small":
@@ -39,14 +44,17 @@ def rebuild(
         trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
         model = stages.train("small", trees, {})
     elif name == "en_labelled":
-        trees = assets.labelled_trees(gum, craft, every=3)
-        model = stages.train("labelled", trees, encoder("FacebookAI/roberta-base"))
+        model = train_large(stages, english, seed)
+    elif name == "en_labelled_small":
+        model = train_small(stages, english, seed, WEIGHTS / "en_labelled")
     else:
         text = assets.chinese_text(chinese)
         first = stages.train("cpu", text, encoder("google-bert/bert-base-chinese"))
         trees = assets.with_characters(stages.teach("teachers-any", text, first, {}))
         model = stages.distil(trees, first, {})
     load_trained(model).export(WEIGHTS / name, half=True)
+    if name.startswith("en_labelled"):
+        add_calibration(WEIGHTS / name, english.dev_trees()[::CALIBRATE_EVERY])
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
 
 

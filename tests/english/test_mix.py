@@ -1,5 +1,6 @@
 """The training trees of the labelled English models, from three tiny treebanks."""
 
+import zipfile
 from random import Random
 
 import pytest
@@ -74,3 +75,12 @@ def test_masc_is_repaired(tmp_path):
     assert [" ".join(tree.tokens) for tree in trees] == ["It 's n't ( 1/2 )", "No"]
     with pytest.raises(ParserkerError, match="--vars.masc"):
         masc_files(tmp_path / "missing", "train")
+
+
+def test_masc_comes_out_of_its_archives(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("part.zip", "w") as archive:
+        archive.writestr("masc-7a7/1/original-annotations/Penn_Treebank/a.mrg", HELD_OUT)
+        archive.writestr("masc-7a7/1/original-annotations/Penn_Treebank/wsj_0006.mrg", HELD_OUT)
+        archive.writestr("masc-7a7/elsewhere/b.mrg", HELD_OUT)
+    assert [file.name for file in masc_files(tmp_path, "train")] == ["a.mrg"]

@@ -2,16 +2,21 @@
 
 import html
 import re
+import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.files import read_text
+from spacy_parserker.files import read_text, write_files
 from spacy_parserker.trees.brackets import read_trees
 from spacy_parserker.trees.tree import Tree
 
 FILES = 357
 HELD_OUT = {5: "test", 6: "dev"}  # By the last digit of a file's place among the sorted names.
+# The trees' folders in the two archives that `spacy project assets` fetches.
+ARCHIVED = re.compile(
+    r"[^/]+/(1/original-annotations/Penn_Treebank|masc/annotations/Penn_Treebank/MASC2and3)/.*[^/]"
+)
 REPAIRS = {
     "RSQUO": "'",
     r"\$\$": "/",
@@ -24,7 +29,8 @@ REPAIRS = {
 
 def masc_files(masc: Path, split: str) -> list[Path]:
     """The files of "train", "dev" or "test". Those from the Wall Street Journal are in none."""
-    found = {x.name: x for x in sorted(masc.rglob("*.mrg*")) if not x.name.startswith("wsj_")}
+    files = sorted(masc.rglob("*.mrg*")) or _unpack(masc)
+    found = {x.name: x for x in files if not x.name.startswith("wsj_")}
     if not found:
         raise ParserkerError(
             f"There is no *.mrg in {masc}. Run `spacy project assets --extra`, or point "
@@ -36,6 +42,18 @@ def masc_files(masc: Path, split: str) -> list[Path]:
         )
     names = enumerate(sorted(found, key=str.encode))
     return [found[name] for at, name in names if HELD_OUT.get(at % 10, "train") == split]
+
+
+def _unpack(masc: Path, folder: Path = Path("training/masc")) -> list[Path]:
+    """The tree files of the archives in ``masc``."""
+    contents = {}
+    for path in filter(zipfile.is_zipfile, sorted(masc.glob("*.zip"))):
+        with zipfile.ZipFile(path) as archive:
+            names = (x for x in archive.namelist() if ARCHIVED.fullmatch(x) and ".mrg" in x)
+            contents |= {Path(name).name: archive.read(name) for name in names}
+    if contents:
+        write_files(folder, contents)
+    return [folder / name for name in contents]
 
 
 def is_news(file: Path) -> bool:

@@ -44,6 +44,10 @@ class Corpora:
         """The "dev" or "test" trees of "masc" or "gum", in the classic convention."""
         return [to_tree(tree) for tree in self._read(corpus, split)]
 
+    def dev_trees(self) -> list[Tree]:
+        """MASC's dev trees, and then GUM's."""
+        return self.held_out("masc", "dev") + self.held_out("gum", "dev")
+
     def training_trees(self, seed: int) -> list[Tree]:
         """The sentences that are not held out, less repeats, and the trees made from them."""
         rng = Random(seed)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.penn import write_treebank
 
 from ..stages import Settings, Stages
@@ -9,6 +10,7 @@ from .mix import Corpora
 
 FOLDER = Path("training/english")
 LOG_EVERY = 12  # The log scores one dev tree in this many.
+CALIBRATE_EVERY = 2  # The probabilities are fitted to one dev tree in this many.
 
 
 def train_large(stages: Stages, corpora: Corpora, seed: int) -> Path:
@@ -17,6 +19,24 @@ def train_large(stages: Stages, corpora: Corpora, seed: int) -> Path:
     return stages.train("en_labelled", trees, _log_settings(corpora))
 
 
+def train_small(stages: Stages, corpora: Corpora, seed: int, teacher: Path) -> Path:
+    """Train on the same text. Gives the pipeline's folder.
+
+    The teacher parses each sentence whose tree has no function tags, which is all of GUM and
+    CRAFT. Elsewhere MASC's own trees are better than a teacher's, and cost nothing.
+    """
+    model = ParserModel.load(teacher)
+    model.precision = "fastest"
+    path = FOLDER / f"taught-{model.fingerprint[:12]}-{seed}.mrg"
+    if not path.exists():
+        kept, untagged = [], []
+        for tree in corpora.training_trees(seed):
+            (kept if any(x.functions for x in tree.phrases) else untagged).append(tree)
+        taught = [parse.tree() for parse in model.parse([tree.tokens for tree in untagged])]
+        write_treebank(path, kept + taught, functions=True)
+    return stages.train("en_labelled_small", path, _log_settings(corpora))
+
+
 def _log_settings(corpora: Corpora) -> Settings:
-    trees = [tree for corpus in ("masc", "gum") for tree in corpora.held_out(corpus, "dev")]
-    return {"paths.dev": str(write_treebank(FOLDER / "log.mrg", trees[::LOG_EVERY]))}
+    trees = corpora.dev_trees()[::LOG_EVERY]
+    return {"paths.dev": str(write_treebank(FOLDER / "log.mrg", trees))}

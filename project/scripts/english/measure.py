@@ -1,0 +1,75 @@
+"""Score a labelled English model on news, MASC and GUM, with its function tags."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from spacy_parserker.benchmarks.timing import table
+from spacy_parserker.evaluation.labelled import LabelledScores
+from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.running import run_function
+from spacy_parserker.treebanks.penn import read_treebank
+from spacy_parserker.trees.tree import Phrase, Tree
+
+from ..assets import choose_treebank
+from .mix import Corpora
+
+CATEGORIES = ("NP", "VP", "PP", "S", "SBAR", "SINV", "QP")
+FUNCTIONS = ("SBJ", "PRD", "TMP", "LOC", "MNR", "PRP", "VOC")
+
+
+def measure(
+    model: str,
+    masc: Annotated[Path, Option()],
+    gum: Annotated[Path, Option()],
+    treebank: str = "",
+    split: str = "test",
+    precision: str = "fp32",
+) -> None:
+    parser, corpora = ParserModel.load(model), Corpora(masc, gum)
+    parser.precision = precision
+    golds = {
+        "news": read_treebank([choose_treebank(treebank, split)]),
+        "MASC": corpora.held_out("masc", split),
+        "GUM": corpora.held_out("gum", split),
+    }
+    columns = [
+        score(gold, [parse.tree() for parse in parser.parse([tree.tokens for tree in gold])])
+        for gold in golds.values()
+    ]
+    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
+    print(table([f"{model}, {split}", *golds], rows))
+
+
+def score(gold: list[Tree], predicted: list[Tree]) -> dict[str, str]:
+    """Figures by name. A function tag is right if a gold phrase with the same words has it."""
+    brackets, functions = LabelledScores(), LabelledScores()
+    signs: list[bool] = []
+    for expected, found in zip(gold, predicted, strict=True):
+        brackets.add(expected, found)
+        functions.add(_by_function(expected), _by_function(found))
+        signs += (tag == "$" for x, tag in zip(found.tokens, found.tags, strict=True) if x == "$")
+    figures = {"trees": str(len(gold))}
+    for name, share in zip(("precision", "recall", "F1"), brackets.overall.values(), strict=True):
+        figures[name] = f"{100 * share:.1f}"
+    figures["tags"] = f"{100 * brackets.tag_accuracy:.1f}"
+    figures["dollar signs tagged $"] = f"{sum(signs)} of {len(signs)}"
+    has_functions = any(phrase.functions for tree in gold for phrase in tree.phrases)
+    for labels, scores in (CATEGORIES, brackets.by_label), (FUNCTIONS, functions.by_label):
+        for label in labels:
+            shares = scores.get(label) if has_functions or label in CATEGORIES else None
+            figure = shares and f"{100 * shares['f']:.1f} ({100 * shares['r']:.1f})"
+            figures[f"{label} F1 (recall)"] = figure or "-"
+    return figures
+
+
+def _by_function(tree: Tree) -> Tree:
+    """A tree with a phrase for each function tag, which is its label."""
+    phrases = (Phrase(x.start, x.end, tag) for x in tree.phrases for tag in x.functions)
+    return replace(tree, phrases=tuple(phrases))
+
+
+if __name__ == "__main__":
+    run_function(measure)

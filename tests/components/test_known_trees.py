@@ -1,0 +1,36 @@
+"""Each shipped English model, held to trees that it has not trained on."""
+
+import pytest
+
+from ..invariants import check, texts
+
+KNOWN = {
+    "The firm paid $5 million.": "(NP (QP ($ $) (CD 5) (CD million)))",
+    '"It\'s a disaster," said Maria Lopez.': "(SINV (`` ",
+    '"We lost," said Ann Lee, the head of the school\'s chess club.': "(SINV (`` ",
+    "Apple said it would buy shares.": "(VP (VBD said) (SBAR (S (NP (PRP it))",
+    "Dogs bark.": "(S (NP (NNS Dogs)) (VP (VBP bark)) (. .))",
+    "Close the gate.": "(S (VP (VB Close) (NP (DT the) (NN gate))) (. .))",
+    "Where were his running shoes?": "(SBARQ (WHADVP (WRB Where)) (SQ (VBD were)",
+    "You're coming, aren't you?": "(SQ (VBP are) (RB n't) (NP (PRP you)))",
+    "The co-owner signed an e-mail.": "(S (NP (DT The) (NN co) (HYPH -) (NN owner)) (VP",
+    "The ﬁrst ofﬁce is ﬂat.": "(NP (DT The) (JJ ﬁrst) (NN ofﬁce)) (VP (VBZ is) (ADJP (JJ ﬂat)))",
+}
+
+
+@pytest.mark.parametrize("model", ["en_labelled"])
+def test_labelled_trees(make_nlp, model):
+    nlp = make_nlp(pretrained=model)
+    for doc in nlp.pipe(KNOWN):
+        check(doc, binary=False)
+        assert KNOWN[doc.text] in doc[:]._.parse_string and "(X " not in doc[:]._.parse_string
+    doc = nlp("Last week the crew met in Oslo.")
+    functions = {span.text: span._.functions for span in doc._.constituents if span._.functions}
+    assert functions == {"Last week": ("TMP",), "the crew": ("SBJ",), "in Oslo": ("LOC",)}
+
+
+@pytest.mark.parametrize("model", ["en", "en_small"])
+def test_unlabelled_trees(make_nlp, model):
+    doc = make_nlp(pretrained=model)("The old man sold his boat to a neighbour.")
+    check(doc)
+    assert {"The old man", "his boat", "to a neighbour", "a neighbour"} <= set(texts(doc))
