@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import write_files
-from spacy_parserker.treebanks.penn import read_treebank, write_treebank
+from spacy_parserker.treebanks.penn import write_treebank
 from spacy_parserker.treebanks.sinica import read_sinica
 from spacy_parserker.trees.brackets import read_trees
 from spacy_parserker.trees.tree import Phrase, Tree, in_characters
@@ -44,19 +44,6 @@ def gum_split(gum: Path, split: str) -> Path:
     splits = {f"GUM_{name}": key for key, names in GUM_HELD_OUT.items() for name in names.split()}
     files = [file for file in open_gum(gum).iterdir() if splits.get(file.stem, "train") == split]
     return _gather(files, Path(f"training/gum-{split}"))
-
-
-def chinese_text(chinese: Path) -> Path:
-    """GSD in simplified characters, and PUD in traditional ones."""
-    names = "zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test", "zh_pud-ud-test"
-    files = [file for name in names for file in find_files(chinese, f"{name}.conllu", "chinese")]
-    return _gather(files, Path("training/chinese"))
-
-
-def with_characters(trees: Path) -> Path:
-    """Each tree as it is, and again over characters, as spaCy's blank Chinese splits text."""
-    own = read_treebank([trees])
-    return write_treebank(Path("training/both.mrg"), [*own, *map(in_characters, own)])
 
 
 def tagged_news() -> list[Path]:

@@ -1,4 +1,4 @@
-"""Stage 3: the model of stage 1 goes on to learn its teachers' trees."""
+"""Stage 3: a student learns the teachers' trees."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from spacy_parserker.errors import ParserkerError
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 
-from .stages import CONFIGS, going_on_from, settings_for
+from .stages import CONFIGS, settings_for, student_of
 from .train import common_settings, parse_settings
 
 
@@ -25,7 +25,7 @@ def distil(
 ) -> None:
     if not trees.is_file():
         raise ParserkerError(f"There are no trees in {trees}. Run the teach command first.")
-    overrides = common_settings(trees, cache, seed, steps) | going_on_from(model)
+    overrides = common_settings(trees, cache, seed, steps) | student_of(model)
     config = CONFIGS / "distil.cfg"
     run.train(config, output, overrides | settings_for(config, parse_settings(settings)), gpu)
 

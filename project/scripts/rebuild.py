@@ -1,4 +1,4 @@
-"""Make the weights that ship with the package. A rerun goes on where the last one stopped."""
+"""Make the shipped English weights. A rerun goes on where the last one stopped."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,25 +17,22 @@ from .stages import ENCODER, Settings, Stages
 WEIGHTS = Path("spacy_parserker/weights")
 REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    "google-bert/bert-base-chinese": "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
 }
 # With no masked views, dropout alone makes a sentence's two views differ.
 SECOND_STUDENT = {f"{ENCODER}.mask_rate": 0.0, "training.dropout": 0.3, "vars.steps": 700}
 
 
 def rebuild(
-    name: Literal["en", "en_small", "en_labelled", "en_labelled_small", "zh"],
+    name: Literal["en", "en_small", "en_labelled", "en_labelled_small"],
     gum: Annotated[Path, Option()],
     craft: Path = Path("assets/craft"),
     masc: Path = Path("assets/masc"),
-    chinese: Path = Path("assets/ud-chinese"),
     cache: str = "",
     seed: int = 0,
     en_seed: int = 3,
     gpu: int = -1,
 ) -> None:
-    stages = Stages(cache, seed, gpu, "zh" if name == "zh" else "en")
-    en_stages = Stages(cache, en_seed, gpu)
+    stages, en_stages = Stages(cache, seed, gpu), Stages(cache, en_seed, gpu)
     english = Corpora(masc, gum, craft)
     if name == "en":
         model = train_second_student(en_stages, gum)
@@ -45,13 +42,8 @@ def rebuild(
         model = stages.train("small", trees, {})
     elif name == "en_labelled":
         model = train_large(stages, english, seed)
-    elif name == "en_labelled_small":
-        model = train_small(stages, english, seed, WEIGHTS / "en_labelled")
     else:
-        text = assets.chinese_text(chinese)
-        first = stages.train("cpu", text, encoder("google-bert/bert-base-chinese"))
-        trees = assets.with_characters(stages.teach("teachers-any", text, first, {}))
-        model = stages.distil(trees, first, {})
+        model = train_small(stages, english, seed, WEIGHTS / "en_labelled")
     load_trained(model).export(WEIGHTS / name, half=True)
     if name.startswith("en_labelled"):
         add_calibration(WEIGHTS / name, english.dev_trees()[::CALIBRATE_EVERY])

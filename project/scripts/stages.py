@@ -2,9 +2,8 @@
 
 import hashlib
 import shutil
-from bisect import bisect_left
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,8 @@ from spacy_parserker.training import run, teaching
 from spacy_parserker.training.views import Views
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.brackets import write_tree
-from spacy_parserker.trees.tree import Bounds, Tree
+from spacy_parserker.trees.parse import Leaf
+from spacy_parserker.trees.tree import Tree
 
 from .export import load_trained
 
@@ -65,8 +65,8 @@ class Stages:
         result = self._plan(config, corpus, settings)[2].with_suffix(f".{name}.txt")
         if not result.exists():
             model = self.train(config, corpus, settings)
-            scores = score_trees(gold, _parse(model, gold, self.settings["paths.cache"]))
-            write_files(FOLDER, {result.name: str(scores.sentence_f1).encode()})
+            f1 = sentence_f1(load_trained(model), gold, self.settings["paths.cache"])
+            write_files(FOLDER, {result.name: str(f1).encode()})
             shutil.rmtree(model)
         return float(result.read_text())
 
@@ -83,17 +83,22 @@ class Stages:
         return path, settings, FOLDER / f"{config}-{inputs.hexdigest()[:12]}"
 
 
-def _parse(pipeline: Path, gold: list[Tree], cache: str | None) -> Iterator[list[Bounds]]:
-    """Each tree's predicted spans. With the cache, a treebank is encoded once for all runs."""
-    model = load_trained(pipeline)
+def parse_gold(model: ParserModel, gold: list[Tree], cache: str | None) -> Iterator[Tree]:
+    """A tree for each gold one. With the cache, a treebank is encoded once for all runs."""
     views = Views(cache, 0.0, model.precision)
     for trees in minibatch(gold, 500):
         sentences = [Sentence.from_tokens(tree.tokens) for tree in trees]
         vectors = views.read_clean(model.encoder, [sentence.tokens for sentence in sentences])
         parses = model.parse_sentences(sentences, None, dict(zip(sentences, vectors, strict=True)))
         for sentence, parse in zip(sentences, parses, strict=True):
-            at = partial(bisect_left, sentence.starts)
-            yield [(at(start), at(end)) for start, end in parse.by_bounds]
+            tokens = zip(sentence.tokens, sentence.starts, strict=True)
+            yield replace(parse, tokens=[Leaf(*x, parse.tag(*x)) for x in tokens]).tree()
+
+
+def sentence_f1(model: ParserModel, gold: list[Tree], cache: str | None) -> float:
+    """The model's unlabelled score."""
+    spans = ([phrase[:2] for phrase in tree.phrases] for tree in parse_gold(model, gold, cache))
+    return score_trees(gold, spans).sentence_f1
 
 
 def teaching_by(model: Path) -> Settings:
@@ -112,6 +117,21 @@ def going_on_from(source: Path) -> Settings:
     encoder = config["components"]["transformer"]["model"]
     own = {f"{ENCODER}.{name}": encoder[name] for name in ("precision", "mask_rate")}
     return starting_from(str(source)) | own | {"nlp.lang": config["nlp"]["lang"]}
+
+
+def student_of(model: Path) -> Settings:
+    """Where a student starts: at its first model, or outside English at xx if that fits."""
+    settings = going_on_from(model)
+    if settings["nlp.lang"] == "en" or not shares_encoder(model, "xx"):
+        return settings
+    own, xx = ParserModel.load(model).layer, ParserModel.load("xx").layer
+    fits = (own.bits, own.order, own.hidden_layers) == (xx.bits, xx.order, 0)
+    return settings | starting_from("xx") if fits else settings
+
+
+def shares_encoder(model: Path, other: str) -> bool:
+    first, second = (ParserModel.load(name).encoder_id.fingerprint for name in (model, other))
+    return first == second
 
 
 def starting_from(source: str) -> Settings:

@@ -8,7 +8,7 @@ from typer import Option
 from spacy_parserker.running import run_function
 from spacy_parserker.training import teaching
 
-from .stages import CONFIGS, going_on_from, settings_for, teaching_by
+from .stages import CONFIGS, ENCODER, going_on_from, settings_for, shares_encoder, teaching_by
 from .train import choose_corpus, parse_settings, reader_settings
 
 
@@ -25,7 +25,8 @@ def teach(
     cache: str = "",
     settings: Annotated[str, Option("--set")] = "",
 ) -> None:
-    lang = going_on_from(model)["nlp.lang"]
+    first = going_on_from(model)
+    lang = first["nlp.lang"]
     default = CONFIGS / ("teachers.cfg" if lang == "en" else "teachers-any.cfg")
     overrides = teaching_by(model) | {
         "paths.train": str(choose_corpus(corpus, gum, lang)),
@@ -36,6 +37,8 @@ def teach(
         "system.seed": seed,
     }
     config = Path(teachers or default)
+    if lang != "en" and not teachers and shares_encoder(model, "xx"):
+        overrides["vars.xx_mask_rate"] = first[f"{ENCODER}.mask_rate"]
     teaching.teach(config, output, overrides | settings_for(config, parse_settings(settings)), gpu)
 
 

@@ -36,13 +36,7 @@ def choose_model(pretrained: str, lang: str | None) -> str:
     if pretrained != "auto":
         return pretrained
     defaults = {model.language: name for name, model in SHIPPED.items() if model.default}
-    if name := defaults.get(str(lang), defaults.get(ANY_LANGUAGE)):
-        return name
-    raise ParserkerError(
-        f"No Parserker model ships for the language {lang!r}. Train one from raw text with "
-        f"`spacy project run train . --vars.corpus=FILE --vars.lang={lang}`, export it, and "
-        "set pretrained to its folder."
-    )
+    return defaults.get(str(lang), defaults[ANY_LANGUAGE])
 
 
 def find_folder(name: str) -> Path:

@@ -82,7 +82,6 @@ def test_evaluate(cli, tmp_path):
         (["parse", "old.txt", "--encoding", "ansi-ish"], "unknown encoding"),
         (["parse", "-t", "a", "-f", "xml"], "--format"),
         (["parse", "-t", "a", "--lang", "klingon"], "no language 'klingon'"),
-        (["parse", "-t", "a", "--lang", "de", "--model", "auto"], "project run train"),
         (["parse", "-t", "a", "--gpu"], "Install CuPy"),
         (["evaluate", "open.mrg"], "open.mrg, line 2: .*never closed"),
         (["evaluate", "open.mrg", "--max-depth", "1"], "Raise --max-depth"),

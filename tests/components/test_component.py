@@ -169,7 +169,6 @@ def test_parsing_leaves_the_random_state_alone(make_nlp):
 @pytest.mark.parametrize(
     "settings, message",
     [
-        ({"lang": "de", "pretrained": "auto"}, "language 'de'.*spacy project run train"),
         ({"precision": "int4"}, "precision is 'int4'. Set it to fp32"),
         ({"max_length": 0}, "max_length is 0"),
         ({"max_cells": 0}, "max_cells is 0"),

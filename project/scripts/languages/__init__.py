@@ -1,0 +1,1 @@
+"""The models for languages other than English: their data, their recipes and their scores."""

@@ -1,0 +1,40 @@
+"""Train on ICON, an Indonesian treebank with labels of its own, and score on its dev split."""
+
+import random
+from pathlib import Path
+
+from spacy_parserker.running import run_function
+from spacy_parserker.treebanks.penn import read_treebank, write_treebank
+
+from ..assets import find_files
+from ..stages import Stages, parse_gold, starting_from
+from .measure import load_fastest, score_labels
+from .recipes import FOLDER, MULTILINGUAL
+
+FEW = 200
+TUNING = {"training.batcher.nodes": 500, "training.dropout": 0.1}
+
+
+def adapt(icon: Path, steps: int = 0, cache: str = "", seed: int = 0, gpu: int = -1) -> None:
+    """Runs the configs of ``train-labelled``. ``steps`` is for the run on all the trees."""
+    stages = Stages(cache, seed, gpu)
+    whole, dev = (find_files(icon, f"{split}.txt", "icon")[0] for split in ("train", "dev"))
+    few = write_treebank(FOLDER / "few.mrg", random.Random(0).sample(read_treebank([whole]), FEW))
+    fresh = MULTILINGUAL | {"nlp.lang": "id"}
+    adapted = fresh | starting_from("xx_labelled")
+    length = {"vars.steps": steps} if steps else {}
+    runs = {
+        f"{FEW} trees, from xx_labelled": ("labelled", few, adapted | {"vars.steps": 150}),
+        f"{FEW} trees, from nothing": ("labelled", few, fresh | {"vars.steps": 150}),
+        "all the trees, from xx_labelled": ("tuned", whole, adapted | TUNING | length),
+    }
+    gold = read_treebank([dev])
+    for name, run in runs.items():
+        scores = score_labels(
+            gold, parse_gold(load_fastest(stages.train(*run)), gold, cache or None)
+        )
+        print(f"{name}: labelled F1 {100 * scores.overall['f']:.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    run_function(adapt)

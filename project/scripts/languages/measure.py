@@ -1,0 +1,76 @@
+"""Score models on other languages: on real treebanks, and on the held-out converted trees."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from spacy_parserker.evaluation.labelled import LabelledScores
+from spacy_parserker.evaluation.unlabelled import right_branching, score_trees
+from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.running import run_function
+from spacy_parserker.trees.punctuation import is_word
+from spacy_parserker.trees.tree import Tree
+
+from ..stages import parse_gold, sentence_f1
+from .gold import TREEBANKS, read_gold
+from .ud import Treebanks, held_out_trees
+
+
+def measure(
+    models: str,
+    nltk: Annotated[Path, Option()],
+    ud: Annotated[Path, Option()],
+    chinese: Annotated[Path, Option()],
+    only: str = "",
+    half: Literal["dev", "test"] = "test",
+    draw: int = 0,
+    cache: str = "",
+) -> None:
+    """``only`` names the treebanks to score on, and "UD" the converted trees."""
+    loaded = {name: load_fastest(name) for name in models.split()}
+    for language in only.split() or [*TREEBANKS, "UD"]:
+        if language == "UD":
+            for lang, gold in held_out_trees(Treebanks(ud, chinese)).items():
+                print_converted(lang, gold, loaded, cache or None)
+            continue
+        gold = read_gold(nltk, language, half, draw)
+        baseline = score_trees(gold, map(right_branching, gold)).sentence_f1
+        print(f"{language}, {len(gold)} trees: right branching {100 * baseline:.1f}")
+        for name, model in loaded.items():
+            print(f"  {name} {100 * sentence_f1(model, gold, cache or None):.1f}", flush=True)
+
+
+def print_converted(
+    lang: str, gold: list[Tree], models: dict[str, ParserModel], cache: str | None
+) -> None:
+    print(f"{lang}, {len(gold)} converted trees:")
+    for name, model in models.items():
+        line = f"  {name} {100 * sentence_f1(model, gold, cache):.1f}"
+        if model.layer.codebook:
+            scores = score_labels(gold, parse_gold(model, gold, cache))
+            line += f", labelled {100 * scores.overall['f']:.1f}"
+            line += f", tags {100 * scores.tag_accuracy:.1f}"
+        print(line, flush=True)
+
+
+def score_labels(gold: Iterable[Tree], predicted: Iterable[Tree]) -> LabelledScores:
+    """Labelled scores over words. Punctuation is given a tag that the scorer passes over."""
+    scores = LabelledScores()
+    for expected, found in zip(gold, predicted, strict=True):
+        pairs = zip(expected.tokens, expected.tags, strict=True)
+        tags = tuple(tag if is_word(token) else "," for token, tag in pairs)
+        scores.add(replace(expected, tags=tags), found)
+    return scores
+
+
+def load_fastest(name: str | Path) -> ParserModel:
+    model = ParserModel.load(name)
+    model.precision = "fastest"
+    return model
+
+
+if __name__ == "__main__":
+    run_function(measure)
