@@ -40,7 +40,7 @@ class StoredIndex:
 
     def find_nearest(self, query: Signature, limit: int | None, min_words: int) -> list[Hit]:
         """The hits, ranked by signature and then in the corpus's order."""
-        given = {"code": query.code, "least": min_words, "limit": limit}
+        given: dict[str, object] = {"code": query.code, "least": min_words, "limit": limit}
         columns, where, order = "NULL", _CANDIDATES, "distance"
         with self._reading():
             if query.content and self.manifest.format > 1:
