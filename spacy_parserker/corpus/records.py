@@ -75,7 +75,7 @@ def read_table(
 
     rows = split_rows()
     is_tsv = delimiter == "\t" or (kind == "tsv" and len(names) == 1)
-    if is_tsv and not _is_quoted_as_csv(split_rows(), len(names)):
+    if is_tsv and not _is_quoted_as_csv(split_rows(), len(names), read()):
         lines = islice(enumerate(read(), 1), start, None)
         rows = ((number, line.rstrip("\n").split(delimiter)) for number, line in lines)
     for number, cells in rows:
@@ -183,12 +183,18 @@ class _QuoteError(ParserkerError):
     """An error for rows that are not quoted as CSV's are."""
 
 
-def _is_quoted_as_csv(rows: Iterable[tuple[int, list[str]]], width: int) -> bool:
+def _is_quoted_as_csv(
+    rows: Iterable[tuple[int, list[str]]], width: int, lines: Iterable[str]
+) -> bool:
     """Whether a TSV file's cells are quoted, as a spreadsheet's are. If not, a quote is text."""
+    is_doubled = any('""' in line for line in lines)  # As a spreadsheet writes a quote in a cell.
     try:
         # A stray quote would swallow the rows up to the next one, tabs and all.
-        cells = (cell for _, row in rows for cell in row)
-        return not any(0 < cell.count("\t") == cell.count("\n") * (width - 1) for cell in cells)
+        return not any(
+            0 < cell.count("\t") == cell.count("\n") * (width - 1) or '"' in cell and not is_doubled
+            for _, row in rows
+            for cell in row
+        )
     except _QuoteError:
         return False
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..files import plain_suffix
 from ..trees.categories import WRAPPERS, names_phrase
-from ..trees.scanning import Scanner, skip_comments
+from ..trees.scanning import FAILURE_LINE, Scanner, skip_comments
 from .alpino import is_alpino
 from .sinica import is_sinica
 
@@ -31,13 +31,19 @@ def find_kind(path: Path, head: str) -> str | None:
 
 def _is_bracketed(head: str) -> bool:
     """Prose may begin with a bracket too, but it has no labels, and goes on outside brackets."""
-    opening = _OPENING.match(head, skip_comments(head))
+    start = skip_comments(head)
+    while failure := FAILURE_LINE.match(head, start):
+        start = skip_comments(head, failure.end())
+    opening = _OPENING.match(head, start)
     if not opening:
         return False
     label, nested = opening[1], opening[2][0] == "("
     if label in WRAPPERS or names_phrase(label):
         labelled = nested or label not in WRAPPERS and opening.end(1) < opening.start(2)
+    elif nested and label.isupper() and re.match(r"\(\s*[A-Z]{2}\S*\s", opening[2]):
+        labelled = True
     else:  # An unknown label counts only over tagged words, as in "(See (a) and (b).)" it does not.
         labelled = nested and not re.search(r"\)\s*[^\s()]", head[opening.end() :].split("\n")[0])
-    first = islice(Scanner(head, HEAD), 2)
-    return labelled and not any(each.is_text for each in first)
+    # A first tree that closes too early leaves words outside it, but more trees follow.
+    texts = [each.is_text for each in islice(Scanner(head, HEAD), 5)]
+    return labelled and (not any(texts[:2]) or nested and not any(texts[1:] or texts))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile, zip_longest
 from typing import Any
 
-from .categories import WRAPPERS, clean_tag, split_label
+from .categories import WRAPPERS, clean_tag, names_phrase, split_label
 from .dialects import FAILURE, Dialect, Leaves, holds_phrase, is_innermost
 from .scanning import Bracket
 from .spelling import unescape
@@ -41,6 +41,8 @@ class TreeBuilder:
                     self._left_out = True
                 elif is_tagged and len(item) == 2 and isinstance(item[1], str):  # The usual leaf.
                     self._add_word(item[1], item[0], clean_tag(item[0]))
+                elif is_tagged and _holds_raw_brackets(item):
+                    self._add_word(f"({item[1][0]})", None, clean_tag(item[0]))
                 elif (is_tagged and isinstance(item[-1], list)) or not self._add_leaf(item, parent):
                     spans.append([len(self._tokens), 0, item[0]])
                     path.append((item, iter(item[1:]), spans[-1]))
@@ -91,6 +93,13 @@ class TreeBuilder:
             word = unescape(_ESCAPED_BRACKET.sub(r"\1", word))
         self._tokens.append(word)
         self._tags.append(tag)
+
+
+def _holds_raw_brackets(bracket: Bracket) -> bool:
+    """Whether a tag is over a token such as (a) or (3), and not over an empty phrase."""
+    if len(bracket) != 2 or len(bracket[1]) != 1 or holds_phrase(bracket, bracket):
+        return False
+    return bracket[1][0].isalnum() and not names_phrase(bracket[1][0])
 
 
 def _drop_lemma(leaf: str) -> str:

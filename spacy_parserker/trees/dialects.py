@@ -103,7 +103,8 @@ def _find_leaves(sample: Sequence[Bracket]) -> Leaves:
     loose = sum(isinstance(item, str) for bracket in inner for item in bracket[1:])
     # A lemma mostly begins as its word does.
     alike = sum(word[0].lower() == lemma[0].lower() for _, word, lemma in pairs)
-    if len(pairs) > 0.9 * (len(leaves) + loose) and alike > 0.3 * len(pairs):
+    marks = sum(len(leaf) == 2 and not any(map(str.isalnum, leaf[1])) for leaf, _ in leaves)
+    if len(pairs) > 0.9 * (len(leaves) - marks + loose) and alike > 0.3 * len(pairs):
         return Leaves.TAGGED if all(holds_phrase(*x) for x in leaves) else Leaves.LEMMAS
     phrases = {split_label(bracket[0])[0] for bracket in inner}
     tagged = sum(
@@ -117,7 +118,8 @@ def _find_leaves(sample: Sequence[Bracket]) -> Leaves:
 
 
 def _holds_word(innermost: Bracket, parent: Bracket) -> bool:
-    if innermost[0] in ("", FAILURE) or not parent and len(innermost) == 1:
+    is_whole_tree = not parent or parent[0] in WRAPPERS and len(parent) == 2
+    if innermost[0] in ("", FAILURE) or is_whole_tree and len(innermost) == 1:
         return False
     return len(innermost) != 2 or not _TRACE.fullmatch(innermost[1])
 

@@ -15,7 +15,7 @@ _BETWEEN = re.compile(
     r"(?:[\s\ufeff\x1a]+|/~?\*(?s:.*?)\*~?/|(?:[#%;]|\*x\*|//).*"
     r"|<(\w+)[^<>\n]*>(?![ \t]*\()[^<\n]*</\1>|<[^<>\n]*>)*"
 )
-_FAILURE = re.compile(
+FAILURE_LINE = re.compile(
     r"(?i:SENTENCE_SKIPPED_OR_UNPARSABLE|null|no parse|parse[ _]failed)\.?$", re.M
 )
 # A no-break space may be part of a token. After a label, it shows a line that has them as spaces.
@@ -26,8 +26,9 @@ _INDENT = re.compile(r"[ \t]*")
 def _items(word: str) -> re.Pattern[str]:
     """A tagged word, a tagged raw bracket, an opening bracket, a closing one, or a word."""
     return re.compile(
-        rf"(\s*)(?:\(\s*({word}|\$\()\s+({word}(?:\([^\s()]+\)[^\s()]*)?)\s*\)"
-        rf"|\(({_BRACKET_TAG}) ([()])\)|(\()\s*({word})?|(\))|({word}))",
+        rf"(\s*)(?:\(\s*({word}|\$\()\s+({word}(?:\([^\s()]+\)[^\s()]*)?|\(\w+\)\w+)\s*\)"
+        rf"|\(({_BRACKET_TAG}) ([()])(?:(?<=\() \(|(?<=Fpt \)) \))?\)"
+        rf"|(\()\s*({word})?|(\))|({word}))",
         re.ASCII,
     )
 
@@ -101,7 +102,7 @@ class Scanner:
         path = [top]
         for item in iter(self._items.scanner(self._text, start).match, None):  # type: ignore[attr-defined]
             space, tag, word, bracket_tag, bracket, opening, label, closing, loose = item.groups()
-            if "\n" in space and len(path) > 1 and self._begins_tree(item, path[-1]):
+            if "\n" in space and len(path) > 1 and self._begins_tree(item, path, start):
                 break
             if tag or bracket_tag:
                 path[-1].append([tag or bracket_tag, word or bracket])
@@ -129,21 +130,23 @@ class Scanner:
 
     def _read_stray(self, start: int) -> tuple[Bracket, int]:
         """Outside brackets, only a parser's word for a failure counts as a tree."""
-        if failure := _FAILURE.match(self._text, start):
+        if failure := FAILURE_LINE.match(self._text, start):
             return [""], failure.end()
         if self._text[start] == ")":
             raise _Fault(start, f"a ')' closes nothing. Remove it, or add its '('. {_RAW_BRACKET}.")
         word = self._text[start : start + 30].split()[0]
         raise _Fault(start, f"{word!r} is outside any tree. Give a file of bracketed trees.")
 
-    def _begins_tree(self, item: re.Match[str], inside: Bracket) -> bool:
+    def _begins_tree(self, item: re.Match[str], path: list[Bracket], start: int) -> bool:
         """Whether an item that begins a line belongs to the next tree, though this one is open."""
         space, tag, _, _, _, opening, label, _, loose = item.groups()
         indent = len(space) - space.rfind("\n") - 1
-        if indent > self._margin or len(inside) < 2:
+        if indent > self._margin or len(path[-1]) < 2:
             return False
         if loose:
             return self._headed and not indent and loose.startswith(("#", "<", ";"))
+        if opening and label == path[1][0] and _is_second_tree(self._text, start, item):
+            return True
         return bool(opening or tag) and self._ran_out or bool(opening) and (label or "") in WRAPPERS
 
     def _next_tree(self, start: int) -> int:
@@ -165,6 +168,18 @@ def _indent(text: str, after: int, position: int) -> int | None:
         return None
     spaces = _INDENT.match(text, line)
     return len(spaces[0]) if spaces else 0
+
+
+def _is_second_tree(text: str, start: int, item: re.Match[str]) -> bool:
+    """Whether an item opens the line after ``start``'s, and all its brackets close on that line.
+
+    In a file of one tree a line, an open tree would otherwise run on to any spare ')'.
+    """
+    if text.rfind("\n", start, item.start()) >= 0:
+        return False
+    end = text.find("\n", item.end())
+    line = text[item.start() : end if end >= 0 else None]
+    return line.count("(") == line.count(")")
 
 
 def _escapes_brackets(text: str) -> bool:

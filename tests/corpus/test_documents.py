@@ -180,3 +180,8 @@ def test_a_terminal_is_sent_no_control_characters(cli, monkeypatch, tmp_path):
     (tmp_path / "\x1b[2J.txt").write_bytes(b"\xff")
     with pytest.raises(SystemExit, match=r"^Error: \\x1b\[2J.txt"):
         cli("parse", "\x1b[2J.txt")
+
+
+def test_a_quoted_line_keeps_its_quotes_where_other_cells_are_not_quoted(tmp_path):
+    found = read(tmp_path / "a.tsv", 'id\ttext\n1\t"Stop it."\n2\tHe said "no".\n')
+    assert found == [("1", '"Stop it."'), ("2", 'He said "no".')]

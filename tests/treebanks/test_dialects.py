@@ -240,3 +240,43 @@ def test_sinica_keeps_its_roles_and_its_lines():
     assert rewritten(line) == "(S (NP-agent (Nh 我們)) (VA4 走) (PU 。))"
     with pytest.raises(ParserkerError, match="a, line 2"):
         rewritten(line + line.replace("我們)", "我們") + line)
+
+
+@pytest.mark.parametrize("mark", ["(ROOT (X))", "(TOP (FAIL))", "( (S) )"])
+def test_a_failure_under_a_root_leaves_the_other_trees_as_they_are(mark):
+    good, failed = read_trees(f"{GOOD}\n{mark}")
+    assert write_tree(good) == GOOD and failed.failed
+
+
+@pytest.mark.parametrize(
+    "text, tokens",
+    [
+        ("(S (LST (LS (a))) (NP (PRP (s)he)) (VP (VBD ran) (NP)))", "(a) (s)he ran"),
+        ("(S (sn (nc casas casa) (Fpa ( () (Z 3 3) (Fpt ) ))) (vm caen caer))", "casas ( 3 ) caen"),
+        (
+            "(S (sn (da Las el) (nc casas casa)) (grup.verb (vm caen caer)) (Fp .))",
+            "Las casas caen .",
+        ),
+    ],
+)
+def test_marks_lose_no_word_and_double_none(text, tokens):
+    assert next(read_trees(text)).tokens == tuple(tokens.split())
+
+
+def test_a_missing_bracket_and_a_later_spare_one_do_not_join_the_trees_between():
+    text = "\n".join([GOOD[:-1], GOOD, GOOD, f"{GOOD})", GOOD])
+    with pytest.warns(ParserkerWarning) as caught:
+        assert rewritten(text, skip_bad=True) == "\n".join([GOOD] * 3)
+    assert [str(each.message).split(":")[0][-6:] for each in caught] == ["line 1", "line 4"]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        f"SENTENCE_SKIPPED_OR_UNPARSABLE\n{GOOD}",
+        f"(ROOT {GOOD}) .)\n(ROOT {GOOD})",
+        "(SENT (GN le chat) (GV mange (GN la souris)) .)",
+    ],
+)
+def test_an_odd_first_tree_does_not_make_a_file_prose(head):
+    assert find_kind(Path("a.txt"), head) == "trees"
