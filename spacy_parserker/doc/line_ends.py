@@ -9,6 +9,7 @@ from .stops import Words, ends_in_stop, first_word
 
 _NEARBY = 3  # A line is short or full beside this many lines on either side.
 _WIDEST = 200  # Nobody wraps text at more characters.
+_NARROWEST = 16  # Nor at fewer.
 _BULLET = re.compile(r"[•‣⁃◦▪▫●○■□►▶➢➤✓✔☐☑・\uf0b7\uf0a7]|#{1,6} ")
 # What may open an item, and may also fall at the start of a line of prose.
 _MARKER = re.compile(
@@ -18,6 +19,8 @@ _MARKER = re.compile(
 _FIRST_MARKER = re.compile(r"[-*+–—·|]|\(?[1ai][.)、）]")
 _RULE = re.compile(r"([-=*_~#] ?){3,}")
 _FULL_STOP = re.compile(r"[^\W\d_]{4}\.(?: |$)|[。।۔።։]")
+# Common words that may well end a heading, as in "About us".
+_CLOSING_WORDS = re.compile("us|me|you|it|up|out|off|do|are|more|here|there|now|next|again")
 _UNFINISHED = (",", ";", "-", "–", "—", "(", "&", "/", "，", "、", "；", "،")
 
 
@@ -69,7 +72,7 @@ def _is_ragged(lines: Sequence[str]) -> bool:
         return False
     width = max(map(len, lines))
     short = sum(len(a) + 1 + len(b.partition(" ")[0]) <= 0.9 * width for a, b in pairwise(lines))
-    return 2 * short >= len(lines)
+    return 2 * short >= len(lines) or width < _NARROWEST
 
 
 def _is_list(lines: Sequence[str], fills: Sequence[float]) -> bool:
@@ -112,7 +115,8 @@ def _dangles(line: str, following: str, words: Words) -> bool:
     """Whether a line ends in a word such as "of", and the next may go on from it."""
     if first_word(line) == first_word(following):  # As in "Step 1" and "Step 2".
         return False
-    last = line.rpartition(" ")[2]
+    if _CLOSING_WORDS.fullmatch(last := line.rpartition(" ")[2]):
+        return False
     return (
         last.islower() and words.is_common(last) and not words.opens_sentence(first_word(following))
     )

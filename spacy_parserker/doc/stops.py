@@ -28,7 +28,7 @@ _QUOTE = re.compile(
     r'|(?P<opens>"(?=\w)|^"|(?<=: )")|"'
 )
 _ENUMERATOR = re.compile(
-    r"(?:^\W{0,4}|: )(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}|P\.S) ?$"
+    r"(?:^\W{0,4}(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}|P\.S)|: [1aAiI]) ?$"
 )
 # Who spoke, after a quoted question, where no lower case shows that the sentence goes on.
 _SPEAKER = re.compile(
@@ -39,6 +39,8 @@ _SPEAKER = re.compile(
 )
 # The languages that write "3rd" as "3.".
 _ORDINALS = re.compile("bs|cs|da|de|dsb|et|eu|fi|fo|hr|hsb|hu|is|lb|lv|nb|nn|pl|sk|sl|sr|tr")
+# English words that sentencex takes for abbreviations, such as those of Illinois and Oregon.
+_PLAIN_WORDS = re.compile("arc|ark|art|con|fed|fig|ill|miss|ok|ore|ref|reps?|sec|OK|ID|LA")
 _CONTEXT = 40  # How many characters sentencex is shown on either side of a stop.
 _ASIDE = 200  # The most characters in a quotation or an aside that stays inside its sentence.
 
@@ -176,6 +178,8 @@ def _judge_full_stop(before: str, word: str, words: Words) -> bool | None:
         return False if word.islower() and "." in last else None
     if last in ("Mr", "Mrs", "Ms") or (words.is_title(last) and not words.opens_sentence(word)):
         return False
+    if words.lang == "en" and _PLAIN_WORDS.fullmatch(last) and word.istitle() and word.isalpha():
+        return True if len(word) > 1 else None  # But "fig. A" goes on.
     if words.is_common(last):  # sentencex takes "me." for Maine.
         return True if words.lang == "en" and word[0].isupper() else None
     if len(last) < 4 and (

@@ -143,3 +143,21 @@ def test_the_benchmark():
         "50.0",
         "57.1",
     ]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "He was ill. |Doctors came.",
+        "I love art. |Museums are free.",
+        "That is OK. |Bob can wait.",
+        "See fig. A and art. IV for the rest.",
+        "Goals: 3. |They won.",
+        "Steps: 1. Open it. |2. Save it.",
+        "About us\n|Acme has made anvils since the war.",
+        "What we do\n|Engineers build bridges for us.",
+        "apples\n|pears\n|plums\n|figs",
+    ],
+)
+def test_short_words_and_numbers_may_end_a_sentence(marked):
+    check_ends(marked)
