@@ -79,6 +79,7 @@ assets:
   - dest: "assets/conll2000.zip"
     description: "Tagged news (Tjong Kim Sang and Buchholz 2000), for CCM in compare only."
     url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/conll2000.zip"
+    checksum: "9529b285edd5fe47271da69df1052301"
   - dest: "assets/craft"
     description: "The CRAFT corpus (Verspoor et al. 2012), for en_labelled"
     extra: true
@@ -320,7 +321,9 @@ commands:
   - name: evaluate
     help: "Score the trained pipeline on bracketed trees"
     script:
-      - python -m project.scripts.evaluate "${vars.output}" --treebank "${vars.treebank}"
+      - >-
+        python -m project.scripts.evaluate "${vars.output}" --treebank "${vars.treebank}"
+        --gpu "${vars.gpu}"
 
   - name: evaluate-english
     help: "Score a labelled English model, and its function tags, on news, MASC and GUM"
@@ -350,8 +353,8 @@ commands:
     help: "Build an installable package of the pipeline"
     script:
       - >-
-        python -m spacy package "${vars.output}" packages --name "${vars.name}"
-        --version "${vars.version}" --build wheel
+        python -m project.scripts.package "${vars.output}" packages --name "${vars.name}"
+        --version "${vars.version}"
 
   - name: rebuild-en
     help: "Make the shipped model en from GUM's text"

@@ -137,6 +137,16 @@ def make_logger() -> Callable:
     return start_log
 
 
+@registry.tokenizers("spacy-parserker.LanguageTokenizer.v1")
+def make_language_tokenizer() -> Callable[[Language], Any]:
+    """The tokenizer of whatever language the pipeline has, so that one config serves them all."""
+    return _make_default_tokenizer
+
+
+def _make_default_tokenizer(nlp: Language) -> Any:
+    return registry.resolve({"own": nlp.default_config["nlp"]["tokenizer"]})["own"](nlp)
+
+
 def _make_contrastive(loss: str, temperature: float, *prior: Any) -> Any:
     from .training.losses import ContrastiveLoss
     from .training.objectives import Contrastive

@@ -1,5 +1,6 @@
 """Running a command so that what goes wrong is told in one line."""
 
+import re
 import signal
 import sys
 import warnings
@@ -27,6 +28,9 @@ def run(app: typer.Typer) -> None:
 
 
 def run_function(function: Callable[..., Any]) -> None:
+    """Run one of the workflow's scripts."""
+    if sys.platform == "win32":  # There `spacy project run` leaves the quotes round each value.
+        sys.argv[1:] = [re.sub(r'^"(.*)"$', r"\1", each) for each in sys.argv[1:]]
     app = typer.Typer(add_completion=False)
     app.command()(function)
     run(app)

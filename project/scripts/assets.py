@@ -24,7 +24,11 @@ GUM_HELD_OUT = {
 SAMPLE = Path("assets/treebank.zip")
 SINICA = Path("assets/sinica_treebank.zip")
 CONLL = Path("assets/conll2000.zip")
-MD5 = {SAMPLE: "78c24a97940c2504d0ad35dd3f8a560b", SINICA: "979a905010d475a74475064211cd63c8"}
+MD5 = {
+    SAMPLE: "78c24a97940c2504d0ad35dd3f8a560b",
+    SINICA: "979a905010d475a74475064211cd63c8",
+    CONLL: "9529b285edd5fe47271da69df1052301",
+}
 NAMED = (
     "sample-dev", "sample-test", "sample-all",
     "sinica-dev", "sinica-test", "sinica-dev-characters", "sinica-test-characters",
@@ -48,10 +52,10 @@ def gum_split(gum: Path, split: str) -> Path:
 
 def tagged_news() -> list[Path]:
     """CoNLL-2000's sentences as flat trees, if they were fetched."""
-    if not zipfile.is_zipfile(CONLL):
+    if not CONLL.exists():
         print(f"{CONLL} is missing, so CCM has fewer tags. `spacy project assets` fetches it.")
         return []
-    with zipfile.ZipFile(CONLL) as archive:
+    with _unzip(CONLL) as archive:
         text = b"".join(archive.read(f"conll2000/{x}.txt") for x in ("train", "test")).decode()
     sentences = (block.split() for block in text.strip().split("\n\n"))
     trees = (Tree(tuple(x[::3]), tuple(x[1::3]), (Phrase(0, len(x) // 3, "S"),)) for x in sentences)

@@ -14,10 +14,12 @@ from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.tree import Tree
 from spacy_parserker.weight_files import add_settings, read_files, read_settings
 
+from .assets import choose_treebank
+
 
 def calibrate(folder: Path, treebank: str = "", encoding: str = "utf-8") -> None:
     check_setting("treebank", treebank, bool(treebank), "held-out trees, with --vars.treebank")
-    trees = read_treebank([Path(treebank)], encoding=encoding, option="--vars.encoding")
+    trees = read_treebank([choose_treebank(treebank)], encoding=encoding, option="--vars.encoding")
     add_calibration(find_folder(str(folder.resolve())), trees)
     print(f"The probabilities of {folder} are calibrated.")
 

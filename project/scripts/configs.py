@@ -7,6 +7,7 @@ made from ``parts/base.cfg`` and a part of its own name, which holds only what d
 from itertools import takewhile
 from pathlib import Path
 
+from spacy.language import DEFAULT_CONFIG
 from spacy.util import load_config
 
 from spacy_parserker.files import write_files
@@ -16,7 +17,8 @@ CONFIGS = Path(__file__).parents[1] / "configs"
 
 def make_configs() -> dict[str, str]:
     """Each config's text, by its file's name."""
-    base, texts = load_config(CONFIGS / "parts/base.cfg"), {}
+    # `spacy debug data` needs spaCy's own defaults spelt out too.
+    base, texts = DEFAULT_CONFIG.merge(load_config(CONFIGS / "parts/base.cfg")), {}
     for part in sorted(set(CONFIGS.glob("parts/*.cfg")) - {CONFIGS / "parts/base.cfg"}):
         lines = part.read_text("utf-8").splitlines(keepends=True)
         comment = "".join(takewhile(lambda line: line.startswith("#"), lines))

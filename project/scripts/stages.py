@@ -141,7 +141,7 @@ def starting_from(source: str) -> Settings:
     return {
         "paths.source": source,
         **{f"{ENCODER}.{name}": getattr(encoder, name) for name in ("name", "revision", "layers")},
-        f"{ENCODER}.delta": source if encoder.base else None,
+        f"{ENCODER}.delta": source if encoder.base or model.is_encoder_loaded else None,
         **{f"components.parserker.{name}": getattr(model.layer, name) for name in DEFAULT_SHAPE},
     }
 

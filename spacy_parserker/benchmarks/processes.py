@@ -1,6 +1,7 @@
 """What takes a fresh process to measure: start-up time and peak memory."""
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -74,19 +75,37 @@ def scaling(text: str, model: str, gpu: bool) -> Iterator[str]:
     yield table([model, "seconds", "growth", "peak memory, MB", "growth"], rows)
 
 
-def _child(model: str, gpu: bool, text: str) -> dict[str, float]:
+def service(text: str, model: str, gpu: bool) -> Iterator[str]:
+    """A table of a process's peak memory as it answers calls, each with 1 to 150 words."""
+    result = _child(model, gpu, text, calls=5000)
+    early, late = result["early"], result["memory"]
+    row = [model, f"{early:,.0f}", f"{late:,.0f}", f"{late / early - 1:.1%}"]
+    yield table(["peak memory, MB", "after 500 calls", "after 5,000", "growth"], [row])
+
+
+def _child(model: str, gpu: bool, text: str, calls: int = 0) -> dict[str, float]:
     """The time and the peak memory of parsing a text in a new process."""
-    command, task = [sys.executable, "-W", "ignore", "-m", __name__], json.dumps([model, gpu, text])
+    command, task = (
+        [sys.executable, "-W", "ignore", "-m", __name__],
+        json.dumps([model, gpu, text, calls]),
+    )
     done = subprocess.run(command, input=task, stdout=subprocess.PIPE, text=True, check=True)
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def _measure(model: str, gpu: bool, text: str) -> dict[str, float]:
+def _measure(model: str, gpu: bool, text: str, calls: int = 0) -> dict[str, float]:
     from .pipeline import load_model
 
     run = load_model(model, gpu)
     run(["This loads the model."])
-    return {"seconds": seconds(partial(run, [text])), "memory": peak_megabytes()}
+    if not calls:
+        return {"seconds": seconds(partial(run, [text])), "memory": peak_megabytes()}
+    words, rng, peaks = text.split(), random.Random(0), []
+    for _ in range(calls):
+        start, size = rng.randrange(len(words)), round(150 ** rng.random())
+        run([" ".join(words[start : start + size])])
+        peaks.append(peak_megabytes())
+    return {"early": peaks[calls // 10], "memory": peaks[-1]}
 
 
 def peak_megabytes() -> float:

@@ -2,6 +2,6 @@
 
 from .backends import BACKENDS
 from .interface import Chart
-from .nodes import Nodes
+from .nodes import PRUNED, Nodes
 
-__all__ = ["BACKENDS", "Chart", "Nodes"]
+__all__ = ["BACKENDS", "PRUNED", "Chart", "Nodes"]

@@ -14,6 +14,8 @@ D ends as the gradient by the span weights. Each bit passes u * sigmoid(score) /
 to the three totals that its score was made of.
 """
 
+import warnings
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Protocol, cast
@@ -21,7 +23,7 @@ from typing import Protocol, cast
 import torch
 from torch import Tensor
 
-from ..errors import check_setting
+from ..errors import ParserkerWarning, check_setting, first_line
 
 BACKENDS = {"reference": ".reference", "numba": ".cpu", "triton": ".gpu"}
 
@@ -55,9 +57,29 @@ def choose_backend(name: str, device: torch.device) -> Backend:
     if name == "auto":
         if device.type == "cpu" and find_spec("numba"):
             name = "numba"
-        elif device.type == "cuda" and find_spec("triton"):
+        elif device.type == "cuda" and _triton_works(device):
             name = "triton"
         else:
             name = "reference"
     check_setting("backend", name, name in BACKENDS, f"auto, {', '.join(BACKENDS)}")
     return cast(Backend, import_module(BACKENDS[name], __package__))
+
+
+@cache
+def _triton_works(device: torch.device) -> bool:
+    """Whether Triton can build its launcher, which takes a C compiler and Python's headers."""
+    if not find_spec("triton"):
+        return False
+    try:
+        backend = cast(Backend, import_module(BACKENDS["triton"], __package__))
+        spans, lengths = torch.zeros(1, 3, 3, device=device), torch.full((1,), 2, device=device)
+        backend.best_trees(spans[..., None][..., :0], spans, lengths, 3)
+    except Exception as error:  # The compiler's own failures have many types.
+        warnings.warn(
+            f"Triton cannot run ({first_line(error)}), so the chart uses plain PyTorch, which is "
+            "slower. Install gcc and Python's headers.",
+            ParserkerWarning,
+            stacklevel=2,
+        )
+        return False
+    return True

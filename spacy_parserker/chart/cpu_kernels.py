@@ -7,6 +7,7 @@ of its type, so each number of bits gets its own vector code.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,21 @@ from numba import njit
 from numpy.typing import NDArray as Array
 
 from .lanes import load, maximum, minimum, product, store, total
+from .nodes import PRUNED
 
 Bits = Any
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 inline = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 NEGLIGIBLE = 1e-25  # Skipping such terms saves most of a long chart, and denormals.
+
+
+def kernel(function: Any) -> Any:
+    """Compile a function, and cache it if there is a folder that Numba may write to."""
+    compile_it = partial(njit, function, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return compile_it(cache=True)
+    except RuntimeError:
+        return compile_it(cache=False)
 
 
 @kernel
@@ -57,6 +67,9 @@ def forward(
     for l in range(n - 1, -1, -1):
         inside[l, l + 1] = inside[l + 1, l] = spans[l, l + 1]
         for r in range(l + 2, n + 1):
+            if spans[l, r] <= PRUNED and not len(kept):
+                inside[l, r] = inside[r, l] = spans[l, r]
+                continue
             below = _split_distribution(bits, totals, inside, l, r, products, p)
             inside[l, r] = inside[r, l] = spans[l, r] + below
             if len(kept):
@@ -124,6 +137,10 @@ def best_tree(n: int, bits: Bits, totals: Array, spans: Array, nodes: Array) -> 
         best[l, l + 1] = best[l + 1, l] = spans[l, l + 1]
         splits[l, l + 1] = l
         for r in range(l + 2, n + 1):
+            if spans[l, r] <= PRUNED:
+                best[l, r] = best[r, l] = spans[l, r]
+                splits[l, r] = l + 1
+                continue
             top, choice = -1e300, l + 1
             for m in range(l + 1, r):
                 score = best[l, m] + best[r, m]

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+# A span with this score or less is in no tree, so a back end need not try its splits.
+PRUNED = -1e9
+
 
 class Nodes(NamedTuple):
     """Parallel integer tensors, one entry a node.

@@ -5,6 +5,7 @@ import typer
 from ..running import run
 from .benchmark import benchmark
 from .chunk import chunk
+from .download import download
 from .draw import draw
 from .evaluate import evaluate
 from .index import index
@@ -15,7 +16,7 @@ from .search import search
 app = typer.Typer(
     help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
 )
-for command in parse, draw, chunk, measure, index, search, evaluate, benchmark:
+for command in parse, draw, chunk, measure, index, search, evaluate, benchmark, download:
     app.command()(command)
 
 

@@ -7,7 +7,7 @@ from ..corpus.documents import Reading
 from ..errors import ParserkerError
 from . import options, streams
 
-PARTS = ("speed", "start-up", "chart", "scaling")
+PARTS = ("speed", "start-up", "chart", "scaling", "service")
 
 
 def benchmark(
@@ -24,7 +24,7 @@ def benchmark(
     ] = None,
     parts: Annotated[
         list[str] | None,
-        Option("--part", help=f"Any of {', '.join(PARTS)}. By default all but scaling."),
+        Option("--part", help=f"Any of {', '.join(PARTS)}. By default the first three."),
     ] = None,
     baseline: Annotated[
         str, Option(help="The stock transformer's model.")
@@ -55,6 +55,7 @@ def benchmark(
         "speed": lambda: pipeline.report(text, models, baseline, rounds, on_gpu),
         "start-up": lambda: processes.start_up(text, models, baseline, rounds, on_gpu),
         "chart": lambda: chart.report("cuda" if on_gpu else "cpu"),
+        "service": lambda: processes.service(text, models[0], on_gpu),
         "scaling": lambda: processes.scaling(text, models[0], on_gpu),
     }
     for part in parts:

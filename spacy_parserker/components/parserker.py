@@ -1,13 +1,16 @@
 """The ``parserker`` component."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import load_config
 from thinc.api import Model, Optimizer, get_torch_default_device
 from torch import Tensor
 
@@ -57,6 +60,7 @@ class Parserker(Parser, TrainablePipe):
         # Thinc's default device is a thread's own, and the model may load in another.
         self._device, self._lock = get_torch_default_device(), ModelLock()
         self._own: ParserModel | None = None
+        self._saves_seen = 0  # How often the shared transformer had been saved, when this last was.
         self._warned_of_second_pass = False
         self._warned_of_scripts: set[str] = set()
 
@@ -139,10 +143,28 @@ class Parserker(Parser, TrainablePipe):
         model.precision = self.settings.precision
         self._own = model.to(self._device)
 
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        pipeline, names = Path(path).parent, self.upstream.find_encoders()
+        if names and (pipeline / "config.cfg").is_file():
+            saved = load_config(pipeline / "config.cfg")["nlp"]["pipeline"]
+            if Path(path).name in saved and not _has_encoder(pipeline):
+                self._save_without_transformer()
+        super().to_disk(path, exclude=exclude)
+
+    def _save_without_transformer(self) -> None:
+        """Get ready to be saved in a pipeline that this was sourced into alone."""
+        self._saves_seen = sys.maxsize
+
     def _to_files(self) -> dict[str, bytes]:
-        """The model's files, with its encoder unless a transformer in the pipeline saves that."""
+        """The model's files, with its encoder unless a transformer has just saved that.
+
+        A parser that was sourced into another pipeline still shares the transformer of its
+        first one, which is then not saved with it.
+        """
         model, shared = self._connect_model()
-        wanted = not shared and (self.settings.save_encoder or model.has_own_base)
+        is_saved = shared is not None and shared.shim.times_saved > self._saves_seen
+        self._saves_seen = shared.shim.times_saved if shared else 0
+        wanted = not is_saved and (self.settings.save_encoder or model.has_own_base)
         return model.to_files(with_base=wanted)
 
     def _from_files(self, files: Files, source: object) -> None:
@@ -178,6 +200,11 @@ class Parserker(Parser, TrainablePipe):
                 ParserkerWarning,
                 stacklevel=2,
             )
+
+
+def _has_encoder(pipeline: Path) -> bool:
+    """Whether a saved pipeline has a transformer of our architecture."""
+    return "spacy-parserker.Encoder.v1" in (pipeline / "config.cfg").read_text("utf-8")
 
 
 def _listen(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:

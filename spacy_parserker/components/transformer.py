@@ -42,6 +42,7 @@ class EncoderShim(ModuleShim):
     def __init__(self, settings: EncoderSettings, make_optimiser: Callable[[], Optimiser]) -> None:
         super().__init__(make_optimiser)
         self.settings, self._lock = settings, ModelLock()
+        self.times_saved = 0
 
     @property
     def encoder(self) -> Encoder:
@@ -57,6 +58,7 @@ class EncoderShim(ModuleShim):
         self.module.note_update()
 
     def to_bytes(self) -> bytes:
+        self.times_saved += 1
         return srsly.msgpack_dumps(encoder_to_files(self.encoder, self.settings.save_encoder))
 
     def from_bytes(self, data: bytes) -> "EncoderShim":
@@ -65,11 +67,11 @@ class EncoderShim(ModuleShim):
 
     def _download(self) -> Encoder:
         settings = self.settings
+        tuned = ParserModel.load(settings.delta) if settings.delta else None
+        if tuned and tuned.is_encoder_loaded:
+            return tuned.encoder
         base = download_base(settings.name, settings.revision or None, settings.layers)
-        if not settings.delta:
-            return Encoder(base)
-        tuned = ParserModel.load(settings.delta)
-        return Encoder(check_base(base, tuned.encoder_id), tuned.delta)
+        return Encoder(check_base(base, tuned.encoder_id), tuned.delta) if tuned else Encoder(base)
 
     def _install(self, encoder: Encoder) -> None:
         if self.settings.frozen_layers is not None:
@@ -92,6 +94,11 @@ class EncoderModel(TransformerModel):
     @property
     def encoder(self) -> Encoder:
         return self.shim.encoder
+
+    @property
+    def transformer(self) -> Any:
+        """The engine that runs the network, where spacy-transformers would have its model."""
+        return self.encoder.engine
 
     @cached_property
     def views(self) -> Views:
@@ -152,9 +159,10 @@ def _encode(model: EncoderModel, sentences: list[Tokens], is_train: bool) -> Ten
 
 def make_transformer_config(name: str) -> dict[str, Any]:
     """The config of a ``transformer`` component that has the encoder of the model ``name``."""
-    encoder = ParserModel.load(name).encoder_id
+    model = ParserModel.load(name)
+    encoder = model.encoder_id
     source = {"name": encoder.name, "revision": encoder.revision, "layers": encoder.layers}
-    delta = {"delta": str(name)} if encoder.base else {}
+    delta = {"delta": str(name)} if encoder.base or model.is_encoder_loaded else {}
     return {"model": {"@architectures": "spacy-parserker.Encoder.v1", **source, **delta}}
 
 

@@ -9,6 +9,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import get_installed_models
+from thinc import compat
+from thinc.api import get_torch_default_device
 
 from ..components.base import Parser
 from ..components.parserker import Parserker
@@ -73,15 +75,20 @@ def make_coder(parser: Parser) -> ContentCoder | None:
     return ContentCoder(parser.load_model().encoder) if isinstance(parser, Parserker) else None
 
 
-def choose_device(gpu: bool | None) -> bool:
-    """Use a GPU if asked to, or with None if there is one. Says whether one is used."""
+def choose_device(gpu: bool | None, number: int | None = None) -> bool:
+    """Use a GPU if asked to, or with None if CUDA has one. Says whether one is used.
+
+    ``number`` picks among several. Without it, a GPU that is in use stays in use.
+    """
     if gpu is False:
         return not spacy.require_cpu()
-    found = spacy.prefer_gpu()
+    in_use = number is None and get_torch_default_device().type != "cpu"
+    # Apple's MPS is used only when it is asked for.
+    found = in_use or (bool(gpu or compat.has_cupy_gpu) and spacy.prefer_gpu(number or 0))
     if gpu and not found:
         raise ParserkerError(
-            "A GPU was asked for, and spaCy finds none. Install CuPy and a CUDA build of "
-            "PyTorch, or run on the CPU."
+            "A GPU was asked for, and spaCy finds none. Install a CUDA build of PyTorch and the "
+            "CuPy for that CUDA, such as cupy-cuda12x, or run on the CPU."
         )
     return found
 

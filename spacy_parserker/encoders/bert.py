@@ -1,7 +1,7 @@
 """The engine for BERT, RoBERTa and their kin. It needs only their weights, and no transformers."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,16 +12,18 @@ from torch.nn.functional import dropout, embedding, gelu, layer_norm, linear, re
 
 from ..devices import to_device
 from .delta import Delta, layer_of
+from .onednn import pad_rows
 from .packing import Packing
 from .precision import Linear, make_frozen_linear, make_linear
 
 _KINDS = {"bert", "roberta", "xlm-roberta", "camembert"}
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "gelu": gelu,
+    "gelu": lambda x: gelu(x) if x.requires_grad else torch.ops.aten.gelu_(x),
     "gelu_new": partial(gelu, approximate="tanh"),
     "relu": relu,
 }
 _DEFAULTS = {
+    "type_vocab_size": 2,
     "hidden_act": "gelu",
     "layer_norm_eps": 1e-12,
     "hidden_dropout_prob": 0.1,
@@ -48,6 +50,22 @@ def is_bert(config: Mapping[str, Any]) -> bool:
     )
 
 
+def weight_shapes(config: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    """The name and the shape of each weight."""
+    width, wide = config["hidden_size"], config["intermediate_size"]
+    rows = config["vocab_size"], config["type_vocab_size"], config["max_position_embeddings"]
+    sizes = (width, width), (width, width), (wide, width), (width, wide), (width,)
+    parts: dict[str, tuple[int, ...]] = {"embeddings.LayerNorm": (width,)}
+    for i in range(config["num_hidden_layers"]):
+        for names, size in zip((*_MAPS, _NORMS), sizes, strict=True):
+            parts |= {f"encoder.layer.{i}.{name}": size for name in names}
+    return (
+        {name: (count, width) for name, count in zip(_TABLES, rows, strict=True)}
+        | {f"{name}.weight": size for name, size in parts.items()}
+        | {f"{name}.bias": size[:1] for name, size in parts.items()}
+    )
+
+
 class _Layer(NamedTuple):
     project: Linear
     merge: Linear
@@ -67,7 +85,7 @@ class Bert:
         # RoBERTa numbers its positions from after its padding id.
         is_roberta = config["model_type"] != "bert"
         self.first_position: int = config.get("pad_token_id", 1) + 1 if is_roberta else 0
-        self.weights = _choose_weights(tensors, self.layers)
+        self.weights = _choose_weights(tensors, weight_shapes(self.config))
         self._prepared: dict[tuple[str, int], _Layer] = {}  # By precision and layer.
         self._frozen_maps: dict[tuple[str, str], Linear] = {}  # By precision and name.
 
@@ -85,9 +103,10 @@ class Bert:
         """The output of the last layer, or of the first ``layers``."""
         packing = self._pack(windows)
         x = self._embed(windows, packing, delta, training=False)
+        pieces, x = len(x), pad_rows(x) if x.is_cpu else x
         for i in range(self.layers if layers is None else layers):
             x = self._run_layer(self._prepare_layer(i, delta, precision), x, packing, False)
-        return x
+        return x[:pieces]
 
     @torch.no_grad()
     def read_attention(
@@ -159,9 +178,9 @@ class Bert:
         drop = partial(dropout, p=config["hidden_dropout_prob"], training=training)
         attention_dropout = training * config["attention_probs_dropout_prob"]
         mixed = packing.attend(layer.project(x), config["num_attention_heads"], attention_dropout)
-        x = layer.first_norm(x + drop(layer.merge(mixed)))
+        x = layer.first_norm(_add(drop(layer.merge(mixed)), x))
         wide = _ACTIVATIONS[config["hidden_act"]](layer.widen(x))
-        return layer.second_norm(x + drop(layer.narrow(wide)))
+        return layer.second_norm(_add(drop(layer.narrow(wide)), x))
 
     def _prepare_layer(self, i: int, delta: Delta, precision: str) -> _Layer:
         if (precision, i) not in self._prepared:
@@ -198,21 +217,25 @@ class Bert:
         return lambda x: layer_norm(x, (self.width,), weight, bias, self.config["layer_norm_eps"])
 
 
+def _add(output: Tensor, residual: Tensor) -> Tensor:
+    """The sum, written over ``output`` where no gradient or precision is lost by that."""
+    is_free = not output.requires_grad and output.dtype == residual.dtype
+    return output.add_(residual) if is_free else output + residual
+
+
 def _stack(tensors: list[Tensor]) -> Tensor:
     """``torch.cat``, with no copy of a lone tensor: its file may stay mapped in memory."""
     return tensors[0] if len(tensors) == 1 else torch.cat(tensors)
 
 
-def _choose_weights(tensors: Mapping[str, Tensor], layers: int) -> dict[str, Tensor]:
-    """The weights of the first layers, under today's names. Old checkpoints have others."""
+def _choose_weights(tensors: Mapping[str, Tensor], names: Collection[str]) -> dict[str, Tensor]:
+    """A checkpoint's weights that have these names. Old checkpoints spell some otherwise."""
     renamed = {
         re.sub(r"^(ro)?berta?\.", "", name)
         .replace(".gamma", ".weight")
         .replace(".beta", ".bias"): x
         for name, x in tensors.items()
     }
-    parts = [f"encoder.layer.{i}.{x}" for i in range(layers) for xs in (*_MAPS, _NORMS) for x in xs]
-    names = [f"{x}.{kind}" for x in ("embeddings.LayerNorm", *parts) for kind in ("weight", "bias")]
-    if missing := [name for name in (*_TABLES, *names) if name not in renamed]:
+    if missing := [name for name in names if name not in renamed]:
         raise ValueError(f"it has no weights for {min(missing, key=layer_of)}")
-    return {name: renamed[name].detach().float() for name in (*_TABLES, *names)}
+    return {name: renamed[name].detach().float() for name in names}

@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from ..errors import ParserkerError, check_setting, first_line
+from ..errors import check_setting
 from .bert import Bert, is_bert
 from .encoder import Base
 from .engine import Engine
 from .fingerprints import fingerprint_file, fingerprint_tensors
+from .hub import fetch_file, reporting_failed_download
 from .pieces import SPECIAL, Pieces
 
 LONGEST_WINDOW = 512
@@ -23,8 +23,8 @@ _PLAIN_TOKENIZERS = {"bert", "roberta", "xlmroberta", "pretrained", "tokenizersb
 
 def download_base(name: str, revision: str | None, layers: int | None) -> Base:
     """The first ``layers`` layers of a model; None keeps all. Its revision becomes a commit."""
-    try:
-        config_file = _fetch_file(name, revision, "config.json")
+    with reporting_failed_download(f"the encoder {name!r}"):
+        config_file = fetch_file(name, revision, "config.json")
         if config_file is None:
             raise ValueError("it has no config.json")
         if not Path(name).is_dir():
@@ -35,28 +35,7 @@ def download_base(name: str, revision: str | None, layers: int | None) -> Base:
             engine.config["max_position_embeddings"] - engine.first_position, LONGEST_WINDOW
         )
         pieces = _load_pieces(name, revision, config, limit)
-    except ParserkerError:
-        raise
-    except (OSError, KeyError, ValueError, SafetensorError) as error:
-        raise ParserkerError(
-            f"Cannot load the encoder {name!r}: {first_line(error)}. Check its name and the "
-            "network. With no network, load a pipeline that nlp.to_disk saved elsewhere."
-        ) from error
-    return Base(engine, pieces, name, revision, fingerprint)
-
-
-def _fetch_file(name: str, revision: str | None, file: str) -> Path | None:
-    """One of a model's files, or None if it has no such file."""
-    if Path(name).is_dir():
-        return Path(name, file) if Path(name, file).is_file() else None
-    from huggingface_hub import errors, hf_hub_download
-
-    try:
-        return Path(hf_hub_download(name, file, revision=revision))
-    except errors.LocalEntryNotFoundError:  # The Hub was not reached.
-        raise
-    except errors.EntryNotFoundError:
-        return None
+    return Base(engine, pieces, name, revision, fingerprint, is_folder=Path(name).is_dir())
 
 
 def _load_engine(
@@ -69,7 +48,7 @@ def _load_engine(
         check_setting("layers", layers, fits, f"at most {depth}, which is all that {name} has")
         return layers or depth
 
-    if is_bert(config) and (file := _fetch_file(name, revision, "model.safetensors")):
+    if is_bert(config) and (file := fetch_file(name, revision, "model.safetensors")):
         config = config | {"num_hidden_layers": choose_layers(config["num_hidden_layers"])}
         bert = Bert(config, load_file(file))
         return bert, fingerprint_file(file, bert.weights)
@@ -80,11 +59,11 @@ def _load_engine(
 
 
 def _load_pieces(name: str, revision: str | None, config: dict[str, Any], limit: int) -> Pieces:
-    settings_file = _fetch_file(name, revision, "tokenizer_config.json")
+    settings_file = fetch_file(name, revision, "tokenizer_config.json")
     settings = json.loads(settings_file.read_bytes()) if settings_file else {}
     kind = (settings.get("tokenizer_class") or config["model_type"]).lower().replace("-", "")
     is_plain = kind.removesuffix("fast").removesuffix("tokenizer") in _PLAIN_TOKENIZERS
-    if is_bert(config) and is_plain and (file := _fetch_file(name, revision, "tokenizer.json")):
+    if is_bert(config) and is_plain and (file := fetch_file(name, revision, "tokenizer.json")):
         pieces = Pieces(file.read_text("utf-8"), {}, limit)
         defaults = _BERT_TOKENS if config["model_type"] == "bert" else _ROBERTA_TOKENS
         tokens = (settings.get(f"{x}_token") or y for x, y in zip(SPECIAL, defaults, strict=True))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +17,9 @@ from .bert import Bert
 from .delta import Delta
 from .engine import Engine
 from .pieces import Pieces, Window
-from .precision import resolve_precision
+from .precision import CPU_ROWS, resolve_precision
 
-BATCH_PIECES = {"cpu": 1024, "cuda": 16_384}
+GPU_PIECES = 16_384  # In a batch, with its padding.
 Tokens = Sequence[str]
 
 
@@ -42,6 +41,7 @@ class Base:
     """An encoder before tuning.
 
     is_tuned: an early release tuned these weights in place, so ``name`` downloads others.
+    is_folder: ``name`` is a folder, or was one when the weights were first read.
     """
 
     engine: Engine
@@ -50,10 +50,11 @@ class Base:
     revision: str | None
     fingerprint: str
     is_tuned: bool = False
+    is_folder: bool = False
 
     @property
     def is_downloadable(self) -> bool:
-        return not self.is_tuned and not Path(self.name).is_dir()
+        return not (self.is_tuned or self.is_folder)
 
 
 class Encoder:
@@ -159,8 +160,19 @@ class Encoder:
         return self._average_pieces(sentences, windows, run)
 
     def _batches(self, windows: list[Window]) -> list[list[int]]:
-        budget = BATCH_PIECES.get(self.device.type, 4096)
-        return list(batch_by_size(range(len(windows)), lambda i: len(windows[i].ids), budget))
+        """The windows' indices, shortest first. A CPU pads nothing, so it fills each batch."""
+        sizes = [len(window.ids) for window in windows]
+        if self.device.type != "cpu":
+            return list(batch_by_size(range(len(sizes)), sizes.__getitem__, GPU_PIECES))
+        batches: list[list[int]] = []
+        room = 0
+        for i in sorted(range(len(sizes)), key=sizes.__getitem__):
+            if sizes[i] > room:
+                batches.append([])
+                room = CPU_ROWS
+            batches[-1].append(i)
+            room -= sizes[i]
+        return batches
 
     def _average_pieces(
         self, sentences: Sequence[Tokens], windows: list[Window], run: Callable[[list[int]], Tensor]

@@ -1,5 +1,8 @@
 """Encoders to and from files: safetensors and JSON only."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import safetensors.torch
 
 from ..errors import ParserkerError
@@ -10,6 +13,7 @@ from .download import download_base
 from .encoder import Base, Encoder, EncoderId
 from .engine import Engine
 from .fingerprints import fingerprint_tensors
+from .hub import find_cached_commit
 from .pieces import Pieces
 
 # Format 2 adds a delta, and may leave the base out. A base alone is still written as format 1.
@@ -32,6 +36,7 @@ def encoder_to_files(encoder: Encoder, with_base: bool = True) -> dict[str, byte
         "revision": base.revision,
         "fingerprint": base.fingerprint,
         "tuned": base.is_tuned,
+        "folder": base.is_folder,
         "special": base.pieces.special,
         "limit": base.pieces.limit,
         "config": base.engine.config,
@@ -53,7 +58,8 @@ def encoder_from_files(files: Files, source: object) -> Encoder:
             engine = _restore_engine(settings["config"], files[WEIGHTS])
             pieces = Pieces(files[TOKENIZER].decode(), settings["special"], settings["limit"])
             fingerprint = known or fingerprint_tensors(engine.weights)
-            base = Base(engine, pieces, name, revision, fingerprint, settings["tuned"])
+            is_folder = settings.get("folder", Path(name).is_absolute() or Path(name).is_dir())
+            base = Base(engine, pieces, name, revision, fingerprint, settings["tuned"], is_folder)
         return Encoder(base, delta_from_files(files))
 
 
@@ -67,7 +73,10 @@ def delta_from_files(files: Files) -> Delta:
 
 
 def download_known_base(wanted: EncoderId) -> Base:
-    """The base of an encoder that something was trained on."""
+    """The base of an encoder that something was trained on. The cache is tried first."""
+    if commit := find_cached_commit(wanted.name, wanted.revision):
+        with suppress(ParserkerError):
+            return check_base(download_base(wanted.name, commit, wanted.layers), wanted)
     return check_base(download_base(wanted.name, wanted.revision, wanted.layers), wanted)
 
 

@@ -10,6 +10,7 @@ from functools import cache
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 
 def has_features(*features: str) -> bool:
@@ -28,6 +29,16 @@ def has_floats() -> bool:
 def has_int8() -> bool:
     """Whether ``Int8Linear`` works here."""
     return _works(lambda x, weight, bias: Int8Linear(weight, bias)(x))
+
+
+def pad_rows(x: Tensor) -> Tensor:
+    """``x`` with rows of zeros added, up to one of a few sizes: at most 7 rows, or an eighth, more.
+
+    oneDNN keeps over half a megabyte of code for each size that it meets. With every size allowed,
+    a service's memory would grow by hundreds of megabytes.
+    """
+    step = 1 << max(len(x).bit_length() - 4, 3)
+    return pad(x, (0, 0, 0, -len(x) % step)) if len(x) % step else x
 
 
 def float_linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -50,12 +61,12 @@ class Int8Linear:
         # x = low + step * q, so x W + b = step * (q W) + low * sum(W) + b
         low = x.amin(1, keepdim=True)
         step = (x.amax(1, keepdim=True) - low).clamp_(min=1e-12) / 255
-        q = torch.addcmul(0.5 - low / step, x, 1 / step).to(torch.uint8)
+        q = (x * (1 / step)).add_(0.5 - low / step).to(torch.uint8)
         y = torch.ops.onednn.qlinear_pointwise(
             q, 1.0, 0, self.weight, self.scales, self.zeros, None, 1.0, 0, torch.float32,
             "none", [], "",
         )  # fmt: skip
-        return torch.addcmul(self.bias, y, step, out=y).addcmul_(low, self.sums)
+        return y.mul_(step).add_(self.bias).addcmul_(low, self.sums)
 
 
 def _works(linear: Callable[[Tensor, Tensor, Tensor], Tensor]) -> bool:

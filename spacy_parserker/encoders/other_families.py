@@ -15,6 +15,7 @@ from ..errors import check_setting
 from .bert import Bert, is_bert
 from .delta import Delta
 from .engine import Engine
+from .hub import load_cache_first
 from .pieces import SPECIAL
 
 
@@ -79,7 +80,7 @@ class TransformersEngine:
 
 
 def download_engine(name: str, revision: str | None, layers: int) -> Engine:
-    config = AutoConfig.from_pretrained(name, revision=revision)
+    config = load_cache_first(AutoConfig, name, "config.json", revision=revision)
     config.num_hidden_layers = layers
     model = load_quietly(AutoModel, name, revision=revision, config=config, use_safetensors=True)
     if is_bert(config.to_dict()):
@@ -88,18 +89,18 @@ def download_engine(name: str, revision: str | None, layers: int) -> Engine:
 
 
 def count_layers(name: str, revision: str | None) -> int:
-    return AutoConfig.from_pretrained(name, revision=revision).num_hidden_layers
+    return load_cache_first(AutoConfig, name, "config.json", revision=revision).num_hidden_layers
 
 
 def restore_engine(settings: Mapping[str, Any], tensors: dict[str, Tensor]) -> Engine:
-    config = AutoConfig.for_model(**settings)
+    config = _make_config(settings)
     model = load_quietly(MODEL_MAPPING[type(config)], None, config=config, state_dict=tensors)
     return TransformersEngine(model)
 
 
 def download_tokenizer(name: str, revision: str | None) -> tuple[str, dict[str, int]]:
     """A tokenizer's JSON, and the ids of its special tokens."""
-    tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
+    tokenizer: Any = load_cache_first(AutoTokenizer, name, "tokenizer.json", revision=revision)
     special = {kind: getattr(tokenizer, f"{kind}_token_id") for kind in SPECIAL}
     usable = None not in special.values()
     check_setting("name", name, usable, "a masked language model, such as one of BERT's kind")
@@ -110,13 +111,20 @@ def load_quietly(kind: Any, name: str | None, **settings: Any) -> Any:
     """Load a model with no report of the layers that were cut off, and with no random weights."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
-    # This hides the bar for loading into memory. The Hub's, for downloading, still shows.
+    # With use_kernels, transformers would fetch unpinned code from the Hub.
+    # This hook hides the bar for loading into memory. The Hub's, for downloading, shows.
     hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
     try:
         # Loading draws random numbers, and may come in the midst of the user's training.
         with torch.random.fork_rng(devices=[]):
-            model, report = kind.from_pretrained(
-                name, dtype=torch.float32, output_loading_info=True, **settings
+            model, report = load_cache_first(
+                kind,
+                name,
+                "model.safetensors",
+                dtype=torch.float32,
+                output_loading_info=True,
+                use_kernels=False,
+                **settings,
             )
     finally:
         logging.set_verbosity(verbosity)
@@ -126,3 +134,10 @@ def load_quietly(kind: Any, name: str | None, **settings: Any) -> Any:
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise ValueError(f"it has no weights for {missing[0]}")
     return model
+
+
+def _make_config(settings: Mapping[str, Any]) -> Any:
+    """A config whose list of layers, if it has one as ModernBERT's does, is cut to those kept."""
+    kinds = settings.get("layer_types")
+    cut = {"layer_types": kinds[: settings["num_hidden_layers"]]} if kinds else {}
+    return AutoConfig.for_model(**{**settings, **cut})

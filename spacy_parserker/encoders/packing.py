@@ -27,14 +27,20 @@ class Packing:
         self.positions = self._rows % max(lengths)
 
     def attend(self, projected: Tensor, heads: int, dropout: float = 0.0) -> Tensor:
-        """From [pieces, 3 * width], with queries, keys and values in turn, to [pieces, width]."""
+        """From [pieces, 3 * width], with queries, keys and values in turn, to [pieces, width].
+
+        On a CPU, spare rows may follow the last window.
+        """
         if self.is_padded:
             padded = projected.new_zeros(self._real.numel(), projected.shape[1])
             padded = padded.index_copy(0, self._rows, projected)
             mixed = _attend(padded, len(self._real), heads, dropout, self._real[:, None, None])
             return mixed.index_select(0, self._rows)
-        parts = zip(self._groups, projected.split([c * n for c, n in self._groups]), strict=True)
-        return torch.cat([_attend(part, count, heads, dropout) for (count, _), part in parts])
+        sizes = [count * n for count, n in self._groups]
+        *parts, spare = projected.split([*sizes, len(projected) - sum(sizes)])
+        groups = zip(self._groups, parts, strict=True)
+        mixed = [_attend(part, count, heads, dropout) for (count, _), part in groups]
+        return torch.cat([*mixed, spare.chunk(3, 1)[0]])
 
 
 def _attend(

@@ -11,6 +11,7 @@ from ..errors import ParserkerError, check_setting
 from . import onednn
 
 PRECISIONS = ("fp32", "bf16", "int8", "fastest")
+CPU_ROWS = 1024  # The most in one product.
 Linear = Callable[[Tensor], Tensor]
 
 
@@ -43,7 +44,11 @@ def project(layer: nn.Linear, x: Tensor) -> Tensor:
     """``layer(x)``. When parsing on a CPU, a row's result does not depend on its batch."""
     if torch.is_grad_enabled():
         return layer(x)
-    return make_linear("fp32", layer.weight.detach(), layer.bias.detach())(x)
+    multiply = make_linear("fp32", layer.weight.detach(), layer.bias.detach())
+    if not x.is_cpu:
+        return multiply(x)
+    parts = [multiply(onednn.pad_rows(rows))[: len(rows)] for rows in x.split(CPU_ROWS)]
+    return parts[0] if len(parts) == 1 else torch.cat(parts)
 
 
 def make_linear(precision: str, weight: Tensor, bias: Tensor) -> Linear:

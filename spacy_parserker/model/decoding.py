@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ..batching import batch_by_size
-from ..chart import Chart, Nodes
+from ..chart import PRUNED, Chart, Nodes
 from ..devices import to_device
 from ..errors import ParserkerError
 from ..trees.labels import Label
@@ -23,6 +23,7 @@ from .hash_layer import HashChart, HashLayer
 from .sentence import Sentence
 
 PART_LENGTH = 100  # The most words in each part of a sentence that is over the limit.
+PRUNED_LENGTH, WIDEST = 400, 150  # In a longer sentence, most spans that are wider are pruned.
 FORCED = 1e5  # A span score that no tree can afford to miss.
 
 
@@ -60,7 +61,9 @@ def decode(
     trees: dict[Part, Parse] = {}
     everything = (part for sentence_parts in parts for part in sentence_parts)
     for batch in batch_by_size(everything, lambda part: (part.end - part.start) ** 2, max_cells):
-        trees.update(zip(batch, _best_trees(sentences, batch, make_chart, codebook), strict=True))
+        trees.update(
+            zip(batch, _best_trees(sentences, batch, make_chart, bits, codebook), strict=True)
+        )
     return [
         assemble(sentence, [trees[part] for part in its_parts], bits, codebook)
         for sentence, its_parts in zip(sentences, parts, strict=True)
@@ -130,12 +133,29 @@ def _best_trees(
     sentences: Sequence[Sentence],
     parts: list[Part],
     make_chart: MakeChart,
+    bits: int,
     codebook: CodeBook | None,
 ) -> list[Parse]:
     """Each part's best tree, with offsets that count its sentence's words."""
     forced = forced_scores(sentences, parts)
-    chart = make_chart(parts, forced)
+    chart = make_chart(parts, _prune_wide_spans(forced, parts) if bits else forced)
     return read_nodes(chart, chart.best(), parts, forced, codebook)
+
+
+def _prune_wide_spans(forced: Tensor, parts: list[Part]) -> Tensor:
+    """Span scores that keep a hash layer's time from growing with the cube of the length.
+
+    A wide span stays only if it ends where the part does, or where a wide forced span does.
+    """
+    scores = forced
+    for b, part in enumerate(parts):
+        if (n := part.end - part.start) > PRUNED_LENGTH:
+            wide = torch.ones_like(forced[b], dtype=torch.bool).triu(WIDEST + 1)
+            needed = (wide & (forced[b] > 0)).any(0)
+            needed[n] = True
+            scores = forced.clone() if scores is forced else scores
+            scores[b].masked_fill_(wide & ~needed, 2 * PRUNED)
+    return scores
 
 
 def read_nodes(

@@ -90,6 +90,11 @@ class ParserModel:
         return not self._encoder.base.is_downloadable
 
     @property
+    def is_encoder_loaded(self) -> bool:
+        """Whether the encoder is in memory, as it is at once if the model's files held it."""
+        return self._encoder is not None
+
+    @property
     def device(self) -> torch.device:
         return self.layer.mean.device
 

@@ -1,7 +1,7 @@
 """What each step gets: a batch and a learning rate. Both can start from a later step."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import count, repeat
 
 from spacy.training import Example
 from spacy.util import registry
@@ -25,9 +25,15 @@ def make_batcher(
 
 
 @registry.schedules("spacy-parserker.WarmupLinear.v1")
-def make_schedule(rate: float, steps: int, warmup: float = 0.2, start: int = 0) -> Iterable[float]:
+def make_schedule(
+    rate: float, steps: int | str, warmup: float = 0.2, start: int | str = 0
+) -> Iterable[float]:
     """A rate that rises to ``rate`` over the share ``warmup`` of the steps, then falls to 0."""
     check_setting("rate", rate, rate > 0, "a number above 0")
+    if isinstance(steps, str) or isinstance(start, str):
+        # `spacy debug data` makes an optimiser with the config's variables not filled in.
+        check_setting("steps", steps, "${" in f"{steps}{start}", "a whole number, as start must be")
+        return repeat(rate)
     check_setting("steps", steps, steps >= 1, "1 or more")
     check_setting("warmup", warmup, 0 < warmup < 1, "a share between 0 and 1")
     shares = ((step + 0.5) / steps for step in count(start))

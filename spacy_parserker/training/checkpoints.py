@@ -9,9 +9,8 @@ import torch
 from spacy.language import Language
 from spacy.util import registry
 
-from ..errors import check_setting
+from ..errors import ParserkerError, check_setting, first_line
 from ..files import replacing
-from ..weight_files import reporting_damage
 from .logger import find_learner
 
 
@@ -26,7 +25,14 @@ def make_checkpoints(
         learner, step = find_learner(nlp), start + progress["step"]
         shims = {"parser:": learner.shim, "encoder:": learner.upstream.require_encoder().shim}
         codebook = learner.layer.codebook
+        base = learner.upstream.require_encoder().encoder.base.fingerprint
         if path and start and step == start:
+            with safetensors.safe_open(path, "pt") as file:
+                if file.metadata().get("encoder") != base:
+                    raise ParserkerError(
+                        f"The checkpoint {path} is from another encoder or release. Delete that "
+                        "file, and the run will start again from its first step."
+                    )
             state = safetensors.torch.load(Path(path).read_bytes())
             for owner, shim in shims.items():
                 own = {k.removeprefix(owner): x for k, x in state.items() if k.startswith(owner)}
@@ -43,7 +49,9 @@ def make_checkpoints(
             if codebook:
                 state["codebook"] = codebook.met.contiguous()
             with replacing(Path(path)) as scratch:
-                scratch.write_bytes(safetensors.torch.save(state, {"step": str(step)}))
+                scratch.write_bytes(
+                    safetensors.torch.save(state, {"step": str(step), "encoder": base})
+                )
         # Dropout, masks and views then depend on the step, and not on how it was reached.
         torch.manual_seed(seed * 1_000_003 + step)
 
@@ -54,5 +62,11 @@ def saved_step(path: Path) -> int:
     """The step that a checkpoint goes on from; 0 if there is none."""
     if not path.exists():
         return 0
-    with reporting_damage(path), safetensors.safe_open(path, "pt") as file:
-        return int(file.metadata()["step"])
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            return int(file.metadata()["step"])
+    except (KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
+        raise ParserkerError(
+            f"The checkpoint {path} is damaged ({first_line(error)}). Delete that file, and the "
+            "run will start again from its first step."
+        ) from error

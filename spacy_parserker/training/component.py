@@ -95,8 +95,14 @@ class TrainableParserker(Parserker):
                 'train it, or set pretrained to "auto".'
             )
 
+    def _save_without_transformer(self) -> None:
+        raise ParserkerError(
+            f"The trained component {self.name!r} cannot be saved without its transformer. "
+            "Source that too, or export the parser and name its folder as pretrained."
+        )
+
     def _to_files(self) -> dict[str, bytes]:
-        return _UNTRAINED if self.learner.layer is None else super()._to_files()
+        return _UNTRAINED if self.learner.layer is None else self.load_model().to_files()
 
     def _from_files(self, files: Files, source: object) -> None:
         if files.get(weights.SETTINGS) != _UNTRAINED[weights.SETTINGS]:

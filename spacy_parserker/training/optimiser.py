@@ -57,4 +57,7 @@ class AdamW:
         """
         if self._adam is None:
             self._adam = torch.optim.AdamW([x.data for x in parameters.values()], fused=True)
-        return self._adam, dict(zip(parameters, self._adam.param_groups[0]["params"], strict=True))
+        aliases = dict(zip(parameters, self._adam.param_groups[0]["params"], strict=True))
+        for name, alias in aliases.items():
+            alias.data = parameters[name].data  # Pickling gives each its own memory.
+        return self._adam, aliases

@@ -32,7 +32,7 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     output = output.resolve()
     check_replaceable(output)
     settings = _checked_settings(config, overrides)
-    choose_device(gpu >= 0)
+    choose_device(gpu >= 0, gpu)
     work = output.with_name(f"{output.name}.unfinished") / _run_name(settings)
     checkpoint = work / "checkpoint.safetensors"
     start = saved_step(checkpoint)
@@ -52,6 +52,9 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
     saved["training"]["max_steps"] = "${vars.steps}"
     # ``nlp.resume_training`` reads this section without filling in its variables.
     saved["training"]["optimizer"] = settings["training"]["optimizer"]
+    if saved["components"].get("transformer", {}).get("model", {}).get("revision", "") is None:
+        encoder = ParserModel.load(work / "model-last").encoder_id
+        saved["components"]["transformer"]["model"]["revision"] = encoder.revision
     saved.to_disk(work / "model-last" / "config.cfg", interpolate=False)
     set_aside(output)
     (work / "model-last").rename(output)

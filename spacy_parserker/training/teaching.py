@@ -17,7 +17,7 @@ from .teachers.vote import best_trees
 def teach(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
     """The config has a ``teacher``, and a reader in ``corpora.train``."""
     list_files([config])
-    choose_device(gpu >= 0)
+    choose_device(gpu >= 0, gpu)
     with explaining_config_errors(config):
         settings = load_config(config, overrides, interpolate=True)
         check_language(settings["nlp"]["lang"])

@@ -14,14 +14,18 @@ _VARIANTS = (chr(code) for code in (*range(0xFB00, 0xFB07), *range(0xFF10, 0xFF5
 _PLAIN = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"") | {
     ord(x): unicodedata.normalize("NFKC", x) for x in _VARIANTS if x.isalnum()
 }
+_PENN_SLASH = re.compile(r"(?<!\\)\\(?=[/*])")
 
 
 def escape(token: str) -> str:
     """A token as brackets spell it: -LRB-, -RRB-, and -U+0020- for white space or a backslash.
 
     A token that is already a Penn bracket stays as it is, so reads back as the bracket.
+    The backslash that Penn text puts before a slash or a star is dropped.
     """
-    return token if token in _PENN_TOKENS else _UNSAFE.sub(_escape_character, token)
+    if token in _PENN_TOKENS:
+        return token
+    return _UNSAFE.sub(_escape_character, _PENN_SLASH.sub("", token))
 
 
 def unescape(token: str) -> str:

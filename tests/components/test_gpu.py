@@ -38,7 +38,7 @@ def test_everything_stays_on_the_gpu(cpu_doc, gpu, make_nlp, monkeypatch):
         list(nlp.pipe(["It rained.", "We ate."]))
         torch.cuda.synchronize()
     assert nlp.get_pipe("parserker").load_model().encoder.device.type == "cuda"
-    assert sum("DtoH" in event.name for event in profiler.events()) == 2  # Probabilities, nodes.
+    assert sum("DtoH" in event.name for event in profiler.events()) == 2  # Probabilities and nodes.
 
 
 def test_mixed_precision(cpu_doc, gpu, make_nlp):

@@ -1,5 +1,6 @@
 """The project itself, run for a few steps."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -86,6 +87,11 @@ def test_tagged_news_keeps_words_and_tags_and_no_chunks(tmp_path, monkeypatch, c
     with zipfile.ZipFile(assets.CONLL, "w") as archive:
         archive.writestr("conll2000/train.txt", "The DT B-NP\nboat NN I-NP\nleft VBD B-VP\n\n")
         archive.writestr("conll2000/test.txt", "Go VB B-VP\n! . O\n\n")
+    with pytest.raises(ParserkerError, match="damaged"):
+        assets.tagged_news()
+    monkeypatch.setitem(
+        assets.MD5, assets.CONLL, hashlib.md5(assets.CONLL.read_bytes()).hexdigest()
+    )
     assert [(x.tokens, x.tags, x.phrases) for x in read_treebank(assets.tagged_news())] == [
         (("The", "boat", "left"), ("DT", "NN", "VBD"), ((0, 3, "S"),)),
         (("Go", "!"), ("VB", "."), ((0, 2, "S"),)),

@@ -19,7 +19,7 @@ PLAIN = "(S (NP (NNS Dogs)) (VP (VBP bark)) (. .))"
 seeded = settings(derandomize=True, max_examples=300, deadline=None)
 awkward = st.sampled_from([*"()\\ /*-\n\xa0", "LRB", "-RRB-", "-U+0020-", "U+005C", "LSB-"])
 tokens = st.lists(awkward | st.text(min_size=1), min_size=1, max_size=4).map("".join)
-tokens = tokens.filter(lambda token: not re.fullmatch("-[LR][RSC]B-", token))
+tokens = tokens.filter(lambda token: not re.search(r"^-[LR][RSC]B-$|\\[/*]", token))
 
 
 @st.composite

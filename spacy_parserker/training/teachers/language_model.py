@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -14,8 +13,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from ...batching import batch_by_size
 from ...cache import Cache, digest
 from ...encoders.fingerprints import fingerprint_tensors
+from ...encoders.hub import load_cache_first, reporting_failed_download
 from ...encoders.other_families import load_quietly
-from ...errors import ParserkerError, first_line
 from ...trees.spelling import plain
 
 FORMAT = 1
@@ -37,16 +36,13 @@ class LanguageModel:
     def __init__(
         self, name: str, revision: str | None, cache: str | None, device: torch.device
     ) -> None:
-        try:
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
+        with reporting_failed_download(f"the language model {name!r}"):
+            self.tokenizer: Any = load_cache_first(
+                AutoTokenizer, name, "tokenizer.json", revision=revision
+            )
             model = load_quietly(
                 AutoModelForCausalLM, name, revision=revision, use_safetensors=True
             )
-        except (OSError, ValueError, SafetensorError) as error:
-            raise ParserkerError(
-                f"Cannot load the language model {name!r}: {first_line(error)}. "
-                "Check its name and the network."
-            ) from error
         self.model = model.eval().requires_grad_(False).to(device)
         self.output = model.get_output_embeddings()
         self.edge = model.config.eos_token_id

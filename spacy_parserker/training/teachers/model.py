@@ -65,7 +65,7 @@ class ModelTeacher:
 
     @cached_property
     def _model(self) -> ParserModel:
-        nlp, _ = load_pipeline(self.model, "xx", gpu=get_torch_default_device().type == "cuda")
+        nlp, _ = load_pipeline(self.model, "xx", gpu=get_torch_default_device().type != "cpu")
         return find_parser(nlp, self.model, hashing=True).load_model()
 
 
