@@ -126,7 +126,10 @@ def _make_steps(
         optimiser.step()
         optimiser.zero_grad()
 
-    losses = {"ours": our_loss, "plain": partial(_run_plain, plain.train(), tokens, bf16)}
+    losses: dict[str, Callable[[], torch.Tensor]] = {
+        "ours": our_loss,
+        "plain": partial(_run_plain, plain.train(), tokens, bf16),
+    }
     return {k: partial(step, x, o) for (k, x), o in zip(losses.items(), optimisers, strict=True)}
 
 

@@ -92,7 +92,9 @@ class Parser:
 
     def _warn_of_shared_prefix(self) -> None:
         prefix, pipeline = self.settings.prefix, self._pipeline.pipeline if self._pipeline else []
-        parsers = {name: pipe for name, pipe in pipeline if isinstance(pipe, Parser)}
+        parsers: dict[str, Parser] = {
+            name: pipe for name, pipe in pipeline if isinstance(pipe, Parser)
+        }
         sharing = {name: x for name, x in parsers.items() if x.settings.prefix == prefix}
         if len(sharing) > 1:
             for parser in sharing.values():

@@ -39,8 +39,8 @@ class Packing:
         sizes = [count * n for count, n in self._groups]
         *parts, spare = projected.split([*sizes, len(projected) - sum(sizes)])
         groups = zip(self._groups, parts, strict=True)
-        mixed = [_attend(part, count, heads, dropout) for (count, _), part in groups]
-        return torch.cat([*mixed, spare.chunk(3, 1)[0]])
+        outputs = [_attend(part, count, heads, dropout) for (count, _), part in groups]
+        return torch.cat([*outputs, spare.chunk(3, 1)[0]])
 
 
 def _attend(

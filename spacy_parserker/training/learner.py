@@ -1,7 +1,7 @@
 """Training the hash layer, and through a listener the encoder."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -71,7 +71,7 @@ class Learner:
         layer.calibration = None  # Training would make it wrong.
         return layer
 
-    def _new_layer(self, examples: list[Example], shape: dict[str, int]) -> HashLayer:
+    def _new_layer(self, examples: list[Example], shape: dict[str, Any]) -> HashLayer:
         model = self.upstream.require_encoder()
         docs = [example.predicted for example in examples]
         spread = docs[:: max(len(docs) // SAMPLE, 1)]

@@ -122,7 +122,8 @@ def _function_loss(batch: Batch, golds: list[Tree], chart: HashChart) -> Tensor 
     """Summed over the gold phrases. A tree with no function tag at all teaches nothing of them."""
     assert chart.function_head
     names, pairs = chart.function_head.names, chart.function_head.pairs
-    phrases, counted, wanted = [], [], []
+    phrases: list[tuple[int, int, int, int]] = []
+    counted, wanted = [], []
     for index, (sentence, gold) in enumerate(zip(batch.sentences, golds, strict=True)):
         functions = find_functions(gold, sentence.words)
         for (start, end), label in collapse(gold, sentence.words).items() if functions else ():

@@ -40,6 +40,7 @@ class _Child(NamedTuple):
     text: str
     tag: str
     functions: tuple[str, ...]
+    is_possessor: bool
 
 
 def locate_heads(parse: Parse) -> dict[Bounds, int]:
@@ -64,7 +65,8 @@ def find_content_heads(tree: Tree) -> dict[Bounds, int]:
             if kind not in _RULES and node.label not in _KINDS:
                 kind = chosen.kind
         if parent >= 0:
-            child = _Child(kind, head, tree.tokens[head], tags[head], node.functions)
+            owns = kind == "NP" and tree.tags[node.end - 1] == "POS"
+            child = _Child(kind, head, tree.tokens[head], tags[head], node.functions, owns)
             children[parent].append(child)
     return heads
 
@@ -125,6 +127,8 @@ def _in_noun_phrase(children: list[_Child]) -> _Child | None:
     children = _first_conjunct(children, "NOUN PROPN NP PRON NUM")
     if nouns := [child for child in children if child.kind in ("NOUN", "PROPN")]:
         return _choose_noun(nouns, _first(children, "DET"))
+    if children[0].is_possessor and len(children) > 1:  # As in "Ann's best".
+        return _choose_child("NP", children[1:])
     if (phrase := _first(children, "NP")) and _ends_in_head(phrase):
         return _first(children[::-1], "NP")
     return _first(children, "SYM", "NP", "PRON", "X") or _first(children[::-1], "ADJ NUM ADJP")

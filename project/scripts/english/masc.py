@@ -46,7 +46,7 @@ def masc_files(masc: Path, split: str) -> list[Path]:
 
 def _unpack(masc: Path, folder: Path = Path("training/masc")) -> list[Path]:
     """The tree files of the archives in ``masc``."""
-    contents = {}
+    contents: dict[str, bytes] = {}
     for path in filter(zipfile.is_zipfile, sorted(masc.glob("*.zip"))):
         with zipfile.ZipFile(path) as archive:
             names = (x for x in archive.namelist() if ARCHIVED.fullmatch(x) and ".mrg" in x)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.penn import write_treebank
+from spacy_parserker.trees.tree import Tree
 
 from ..stages import Settings, Stages
 from .mix import Corpora
@@ -29,7 +30,8 @@ def train_small(stages: Stages, corpora: Corpora, seed: int, teacher: Path) -> P
     model.precision = "fastest"
     path = FOLDER / f"taught-{model.fingerprint[:12]}-{seed}.mrg"
     if not path.exists():
-        kept, untagged = [], []
+        kept: list[Tree] = []
+        untagged: list[Tree] = []
         for tree in corpora.training_trees(seed):
             (kept if any(x.functions for x in tree.phrases) else untagged).append(tree)
         taught = [parse.tree() for parse in model.parse([tree.tokens for tree in untagged])]

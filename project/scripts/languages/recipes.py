@@ -4,6 +4,8 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+import torch
+
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.training.teachers.gaps import make_punctuation_teacher
 from spacy_parserker.training.teachers.model import ModelTeacher
@@ -95,7 +97,7 @@ def _translated_trees(
             (0.5, make_cohesion_teacher(first)(sentences)),
             (1.0, make_punctuation_teacher(0.0, 0.0, 0.0, inside=-0.15)(sentences)),
         ]
-        totals = [sum(w * scores[i] for w, scores in votes) for i in range(len(sentences))]
+        totals = [torch.stack([w * x[i] for w, x in votes]).sum(0) for i in range(len(sentences))]
         trees = best_trees(sentences, totals)
         yield from trees
         if lang == "zh":
