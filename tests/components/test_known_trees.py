@@ -18,7 +18,7 @@ KNOWN = {
 }
 
 
-@pytest.mark.parametrize("model", ["en_labelled"])
+@pytest.mark.parametrize("model", ["en_labelled", "en_labelled_small"])
 def test_labelled_trees(make_nlp, model):
     nlp = make_nlp(pretrained=model)
     for doc in nlp.pipe(KNOWN):
