@@ -21,3 +21,8 @@ def test_only_phrases_that_are_subtrees_are_judged():
     tree = "(S (NP (PRON Er)) (VP (VERB geht) (PP (ADP zum) (NP (NOUN alten) (ADJ Hafen)))) (. .))"
     judged = judge_heads(from_tree(tree, spacy.vocab.Vocab()), SENTENCE)
     assert [*judged] == [(5, True), (1, True), (3, False)]
+
+
+def test_a_possessor_is_not_the_head():
+    doc = from_tree("(NP (NP (NNP Ann) (POS 's)) (JJS best))", spacy.vocab.Vocab())
+    assert doc[:]._.head_word.text == "best"
