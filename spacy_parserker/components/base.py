@@ -92,7 +92,7 @@ class Parser:
 
     def _warn_of_shared_prefix(self) -> None:
         prefix, pipeline = self.settings.prefix, self._pipeline.pipeline if self._pipeline else []
-        parsers: dict[str, Parser] = {
+        parsers: dict[str, Any] = {
             name: pipe for name, pipe in pipeline if isinstance(pipe, Parser)
         }
         sharing = {name: x for name, x in parsers.items() if x.settings.prefix == prefix}

@@ -53,6 +53,6 @@ def test_bad_input_is_refused_at_the_door(lengths, settings, message):
     ],
 )
 def test_the_back_end_follows_the_device(monkeypatch, device, has_triton, module):
-    monkeypatch.setattr(backends, "find_spec", lambda name: has_triton)
+    monkeypatch.setattr(backends, "_triton_works", lambda device: has_triton)
     monkeypatch.setattr(backends, "import_module", lambda name, package: name)
     assert backends.choose_backend("auto", torch.device(device)) == module

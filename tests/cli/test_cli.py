@@ -82,7 +82,7 @@ def test_evaluate(cli, tmp_path):
         (["parse", "old.txt", "--encoding", "ansi-ish"], "unknown encoding"),
         (["parse", "-t", "a", "-f", "xml"], "--format"),
         (["parse", "-t", "a", "--lang", "klingon"], "no language 'klingon'"),
-        (["parse", "-t", "a", "--gpu"], "Install CuPy"),
+        (["parse", "-t", "a", "--gpu"], "such as cupy-cuda12x"),
         (["evaluate", "open.mrg"], "open.mrg, line 2: .*never closed"),
         (["evaluate", "open.mrg", "--max-depth", "1"], "Raise --max-depth"),
         (["parse", "-t", "a", "-o", ".", "--overwrite"], "not a plain file"),
@@ -91,7 +91,7 @@ def test_evaluate(cli, tmp_path):
     ],
 )
 def test_errors_take_one_line(cli, tmp_path, monkeypatch, capsys, arguments, message):
-    monkeypatch.setattr(spacy, "prefer_gpu", lambda: False)
+    monkeypatch.setattr(spacy, "prefer_gpu", lambda *_: False)
     (tmp_path / "old.txt").write_bytes(TEXT.encode("cp1252"))
     (tmp_path / "open.mrg").write_text("(S (NP (NN a)) (NN b))\n(S (NN a)")
     with pytest.raises(SystemExit, match=f"^Error: .*{message}") as caught:

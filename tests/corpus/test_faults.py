@@ -131,7 +131,7 @@ def test_a_rerun_on_format_1_keeps_it_until_format_2_is_whole(cli, monkeypatch, 
     old, rerun = open_index("out"), ["index", "a.txt", "out", "--model", folder / "model"]
     before = old.similar(0, limit=None)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        fail_at_shard(patch, 0, lambda: signal.raise_signal(signal.SIGINT))
+        fail_at_shard(patch, 0, lambda: signal.default_int_handler(signal.SIGINT, None))
         cli(*rerun)
     assert open_index("out").similar(0, limit=None) == before
     cli(*rerun)

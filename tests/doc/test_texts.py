@@ -166,12 +166,12 @@ def test_a_sentence_over_the_limit_is_parsed_in_parts(make_nlp):
 
 
 def test_charts_keep_to_their_budget(make_nlp, monkeypatch):
-    shapes, forward = [], HashLayer.forward
+    shapes, forward = [], HashLayer.score_pairs
 
-    def spy(layer, vectors, lengths, drop):
+    def spy(layer, vectors, lengths):
         shapes.append((len(lengths), max(lengths)))
-        return forward(layer, vectors, lengths, drop)
+        return forward(layer, vectors, lengths)
 
-    monkeypatch.setattr(HashLayer, "forward", spy)
+    monkeypatch.setattr(HashLayer, "score_pairs", spy)
     make_nlp(max_cells=900)("It rained hard. " * 150 + "boats " * 80)
     assert shapes == [(100, 3), (50, 3), (1, 80)]

@@ -61,7 +61,9 @@ def test_a_pipeline_in_the_folder_is_no_text(tmp_path):
 
 
 def test_one_sentence_a_line(tmp_path):
-    (tmp_path / "a.txt").write_text("we ate there\n" * 20 + "\nIt was good.")
+    (tmp_path / "a.txt").write_text(
+        "we ate there and then we all went on to see the old harbour\n" * 20 + "\nIt was good."
+    )
     with pytest.warns(ParserkerWarning, match="Most of .* is left out.*lines=true"):
         assert len(read(tmp_path)) == 1
     assert len(read(tmp_path, lines=True)) == 21
