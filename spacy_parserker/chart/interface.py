@@ -46,7 +46,7 @@ class Chart:
         _check_shapes(lengths, spans, pairs, order)
         self.order, self.bits = order, pairs.shape[3]
         self._spans = spans
-        self._pairs = pairs
+        self._pairs = pairs[..., :0] if order else pairs  # Order 1 reads their totals instead.
         self._leaves = pairs.diagonal(dim1=1, dim2=2).transpose(1, 2).contiguous()
         self._count = 2 * sum(lengths) - len(lengths)
         self._lengths = to_device(torch.tensor(lengths), pairs.device)

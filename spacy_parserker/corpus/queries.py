@@ -35,7 +35,7 @@ def read_query(nlp: Language, query: str) -> Signature:
         raise ParserkerError("The query marks two phrases. Put just one in [[double brackets]].")
     doc = nlp.tokenizer(before + phrase + after)
     span = doc.char_span(len(before), len(before + phrase), alignment_mode="expand")
-    sentence = DocSentence(doc, doc.text, 0, len(doc), [span]) if span else None
+    sentence = DocSentence(doc, 0, len(doc), [span]) if span else None
     if sentence is None or not sentence.required:
         raise ParserkerError("The query's phrase has no word. Give one, or use --code.")
     parser = find_parser(nlp, "", hashing=True)

@@ -34,4 +34,4 @@ def read_one_sentence(text: Doc | Span, source: str | None) -> tuple[Span, DocSe
     inside = [
         x for x in find_brackets(span.doc, source) if span.start <= x.start < x.end <= span.end
     ]
-    return span, DocSentence(span.doc, span.doc.text, span.start, span.end, inside)
+    return span, DocSentence(span.doc, span.start, span.end, inside)

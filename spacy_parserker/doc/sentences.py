@@ -19,16 +19,14 @@ Line = list[tuple[int, str]]  # Each token's position, and its text with a space
 
 
 class DocSentence(Sentence):
-    """The sentence of tokens ``start`` to ``end`` of a Doc, whose whole text is ``text``."""
+    """The sentence of tokens ``start`` to ``end`` of a Doc."""
 
-    def __init__(
-        self, doc: Doc, text: str, start: int, end: int, brackets: Sequence[Span] = ()
-    ) -> None:
+    def __init__(self, doc: Doc, start: int, end: int, brackets: Sequence[Span] = ()) -> None:
         self.doc, self.start, self.end = doc, start, end
-        tokens = [(token.text, token.idx) for token in doc[start:end]]
-        first, last = tokens[0][1], tokens[-1][1] + len(tokens[-1][0])
+        own = doc[start:end]
+        tokens = [(token.text, token.idx) for token in own]
         bounds = ((span.start_char, span.end_char) for span in brackets)
-        super().__init__(text[first:last], first, tokens, bounds)
+        super().__init__(own.text, own.start_char, tokens, bounds)
 
 
 def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence]:
@@ -51,9 +49,9 @@ def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence
             f"The span {parted[0].text[:40]!r} crosses a sentence boundary, so it cannot be a "
             "node. Remove the span or the boundary."
         )
-    text, firsts = doc.text, [span.start for span in brackets]
+    firsts = [span.start for span in brackets]
     return [
-        DocSentence(doc, text, a, b, brackets[bisect_left(firsts, a) : bisect_left(firsts, b)])
+        DocSentence(doc, a, b, brackets[bisect_left(firsts, a) : bisect_left(firsts, b)])
         for a, b in pairwise([*starts, len(doc)])
     ]
 
