@@ -164,6 +164,18 @@ def test_format_1_classic_parsers_open(kind):
     assert [sentence._.parse_string for sentence in nlp(expected["text"]).sents] == expected[kind]
 
 
+def test_format_3_weights_keep_their_function_tags_and_calibration(make_nlp):
+    expected = json.loads((FIXTURES / "v3/labelled.json").read_text())
+    nlp = make_nlp(pretrained=str(FIXTURES / "v3/labelled"))
+    doc = nlp(expected["text"])
+    assert doc[:]._.parse_string == expected["tree"]
+    assert [list(span._.functions) for span in doc._.constituents] == expected["functions"]
+    probabilities = [span._.probability for span in doc._.constituents]
+    assert probabilities == pytest.approx(expected["probabilities"], abs=1e-3)
+    [best] = nlp.get_pipe("parserker").best_trees(doc, 1)
+    assert best.probability == pytest.approx(expected["best"], abs=1e-3)
+
+
 @pytest.mark.parametrize("shared", [False, True])
 @pytest.mark.filterwarnings("error::spacy_parserker.errors.ParserkerWarning")
 def test_format_3_weights_and_a_format_2_encoder_open(make_nlp, shared):
