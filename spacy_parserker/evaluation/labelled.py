@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from ..trees.tree import Phrase, Tree
 
-DELETED_TAGS = frozenset([",", ":", "``", "''", "."])
+DELETED_TAGS = frozenset([",", ":", "``", "''", ".", "PUNCT"])  # The last is the universal tag.
 DELETED_LABELS = frozenset(["TOP", "ROOT"])
 SAME_LABELS = {"PRT": "ADVP"}
 

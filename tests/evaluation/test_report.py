@@ -25,6 +25,13 @@ def report(predicted):
     return compare(trees(GOLD), {"p": align(trees(GOLD), trees(predicted, "mine"))})["p"]
 
 
+def test_universal_punctuation_is_passed_over_too():
+    gold = trees("(S (NP (NOUN a) (PUNCT ,)) (VP (VERB b)))")
+    found = align(gold, trees("(S (NP (NOUN a)) (X ,) (VP (VERB b)))", "mine"))
+    labelled = compare(gold, {"p": found})["p"]["labelled"]
+    assert (labelled["f"], labelled["tag_accuracy"]) == (1, 1)
+
+
 def test_labelled_scores_follow_evalb():
     # PRT is ADVP, punctuation is not counted, and the NP that stands twice counts twice.
     found = report("(S (NP (PRP We)) (VP (VBD gave) (ADVP (RB up) (, ,)) (NP (NN hope)) (. .)))")
