@@ -8,6 +8,7 @@ from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.trees.brackets import read_trees, write_tree
 
+from ..components.test_storage import FIXTURES
 from ..treebanks.test_conllu import conllu, show
 
 DEL_MAR = conllu("1-2=del de/ADP/3/case el/DET/3/det mar/NOUN/0/root")
@@ -50,6 +51,18 @@ def test_compounds_are_split_with_no_phrase_of_their_own():
 def test_where_punctuation_hangs_costs_no_labelled_score():
     expected, found = read_trees("(S (NP (N a) (P ,)) (V b)) (S (NP (N a)) (P ,) (V b))")
     assert measure.score_labels([expected], [found]).overall["f"] == 1
+
+
+def test_held_out_trees_are_scored_by_language_and_for_calibration(tmp_path, capsys):
+    sentence = conllu("""They/PRON/2/nsubj stand/VERB/0/root near/ADP/5/case the/DET/5/det
+        rail/NOUN/2/obl""").strip()
+    names = [f"{lang}_pud-ud-test" for lang in ud.PARALLEL] + ["ja_gsd-ud-dev", "ja_gsd-ud-test"]
+    for name in names:
+        ud.write_sentences(tmp_path / f"{name}.conllu", [sentence] * 15)
+    measure.measure(str(FIXTURES / "v3/labelled"), tmp_path, tmp_path, tmp_path, only="UD")
+    printed = capsys.readouterr().out
+    assert "ja, 6 converted trees" in printed and "zh characters, 3 converted trees" in printed
+    assert "calibration error on 17 converted trees: 0." in printed
 
 
 def test_a_phrase_is_carried_over_to_its_translation():

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from spacy_parserker.corpus.pipelines import load_pipeline, parse_trees
+from spacy_parserker.evaluation.calibration import score_probabilities
 from spacy_parserker.evaluation.labelled import LabelledScores
 from spacy_parserker.evaluation.unlabelled import right_branching, score_trees
 from spacy_parserker.model.parser import ParserModel
@@ -16,7 +18,8 @@ from spacy_parserker.trees.tree import Tree
 
 from ..stages import parse_gold, sentence_f1
 from .gold import TREEBANKS, read_gold
-from .ud import Treebanks, held_out_trees
+from .tokenizing import over_spacy_tokens
+from .ud import Treebanks, calibration_trees, held_out_trees
 
 
 def measure(
@@ -33,8 +36,12 @@ def measure(
     loaded = {name: load_fastest(name) for name in models.split()}
     for language in only.split() or [*TREEBANKS, "UD"]:
         if language == "UD":
-            for lang, gold in held_out_trees(Treebanks(ud, chinese)).items():
+            treebanks = Treebanks(ud, chinese)
+            characters = [over_spacy_tokens(x, "zh") for x in treebanks.held_out("zh")]
+            for lang, gold in (held_out_trees(treebanks) | {"zh characters": characters}).items():
                 print_converted(lang, gold, loaded, cache or None)
+            for name in (name for name, model in loaded.items() if model.layer.calibration):
+                print_calibration(name, calibration_trees(treebanks, part=2))
             continue
         gold = read_gold(nltk, language, half, draw)
         baseline = score_trees(gold, map(right_branching, gold)).sentence_f1
@@ -54,6 +61,13 @@ def print_converted(
             line += f", labelled {100 * scores.overall['f']:.1f}"
             line += f", tags {100 * scores.tag_accuracy:.1f}"
         print(line, flush=True)
+
+
+def print_calibration(model: str, gold: list[Tree]) -> None:
+    nlp, prefix = load_pipeline(model, "xx", "fastest", gpu=False)
+    scores = score_probabilities(gold, [x.probabilities for x in parse_trees(nlp, prefix, gold)])
+    for name, figure in (scores or {}).items():
+        print(f"{model}, {name.replace('_', ' ')} on {len(gold)} converted trees: {figure:.3f}")
 
 
 def score_labels(gold: Iterable[Tree], predicted: Iterable[Tree]) -> LabelledScores:
