@@ -12,6 +12,7 @@ from ..devices import to_device
 from ..trees.labels import Label
 
 REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
+OFTEN = 64  # A code that was met fewer times than this needs more evidence than the others.
 
 
 class _Nearest(NamedTuple):
@@ -47,13 +48,21 @@ class CodeBook:
 
     @cached_property
     def table(self) -> Tensor:
-        """Each code's commonest label as a leaf and as a phrase: [2, entries], as ``met``."""
+        """Each code's commonest label as a leaf and as a phrase: [3, entries].
+
+        The rows are the code, the label, and how many times they met, up to ``OFTEN``.
+        """
         pairs, counts = self.met.unique(dim=1, return_counts=True)
+        rows = torch.cat([pairs, counts[None]])[:, counts.argsort(stable=True)]
         commonest = {
-            (code, bool(self.labels[label].tag)): (code, label)
-            for code, label in pairs[:, counts.argsort(stable=True)].T.tolist()
+            (code, bool(self.labels[label].tag)): (code, label, min(count, OFTEN))
+            for code, label, count in rows.T.tolist()
         }
-        return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 2).T.contiguous()
+        return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 3).T
+
+    def summarise(self) -> Tensor:
+        """The fewest nodes that give the same table, as ``met``."""
+        return self.table[:2].repeat_interleave(self.table[2], dim=1)
 
     def find_labels(self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor) -> Tensor:
         """The label of each node's code, or of the nearest code that was seen: [nodes].
@@ -77,18 +86,20 @@ class CodeBook:
 
     def _find_nearest(self, bits: Tensor, wrong: Tensor) -> _Nearest:
         """Each node's nearest entry in the table, of a kind that is not ``wrong``: [nodes, 3]."""
-        # Three more columns rule out the labels of the wrong kind.
+        # Three more columns rule out the labels of the wrong kind. The last favours common
+        # labels, as a node that is halfway between two of them is often nearest to a rare third.
         exact = torch.float32 if bits.is_mps else torch.float64
-        queries = torch.cat([bits, -1e6 * wrong], 1).to(exact)
+        queries = torch.cat([bits, -1e6 * wrong, bits.new_ones(len(bits), 1)], 1).to(exact)
         keys = to_device(self._make_keys(bits.shape[1]), bits.device).to(exact)
         parts = [(part @ keys).max(1) for part in queries.split(256)]
         return _Nearest(*map(torch.cat, zip(*parts, strict=True)))
 
     def _make_keys(self, bits: int) -> Tensor:
-        """Each entry's bits, and then which of the three kinds it is: [bits + 3, entries]."""
-        codes, labels = self.table
+        """Each entry's bits, which of three kinds it is, and its log count: [bits + 4, entries]."""
+        codes, labels, counts = self.table
         kinds = torch.tensor([0 if x.tag else 1 if x.categories else 2 for x in self.labels])
-        return torch.cat([unpack(codes, bits).T, kinds[labels] == torch.arange(3)[:, None]])
+        is_kind = kinds[labels] == torch.arange(3)[:, None]
+        return torch.cat([unpack(codes, bits).T, is_kind, counts[None].log()])
 
 
 def unpack(codes: Tensor, bits: int) -> Tensor:

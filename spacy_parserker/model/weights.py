@@ -36,7 +36,7 @@ def layer_to_files(
     if book := layer.codebook:
         labels = [" ".join([*label.categories, label.tag]) for label in book.labels]
         settings |= {"labels": labels, "marks": book.marks}
-        tensors["codebook"] = book.table
+        tensors["codebook"] = book.summarise().contiguous()
     files = delta_to_files(delta)
     if not half and not files and settings.keys() <= _FORMAT_2:
         settings["format"] = 1 if settings.keys() <= _FORMAT_1 else 2

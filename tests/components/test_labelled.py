@@ -13,7 +13,7 @@ import spacy_parserker as parserker
 from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.model.codebook import CodeBook, anchor_codes
+from spacy_parserker.model.codebook import OFTEN, CodeBook, anchor_codes
 from spacy_parserker.trees.brackets import read_trees
 from spacy_parserker.trees.labels import ADDED, Label
 
@@ -199,6 +199,19 @@ def test_an_unlabelled_model_names_the_labelled_one(nlp):
     with pytest.raises(ParserkerError, match="en_labelled"):
         parserker.find_pattern(doc, "/^NP/")
     assert parserker.find_pattern(doc, '/^S/|"NP"') == []
+
+
+def test_a_rare_label_must_be_clearly_the_nearest_and_stays_rare_when_stored():
+    labels = [ADDED, Label(("S",)), Label(("VP",)), Label(("NP", "ADJP"))]
+    times = torch.tensor([500, 90, 2])
+    met = torch.tensor([[0b00, 0b11, 0b01], [1, 2, 3]])
+    book = CodeBook(labels, {}, met.repeat_interleave(times, dim=1))
+    bits, no = torch.tensor([[-1.0, 0.5], [-9, 9]]), torch.zeros(2, dtype=torch.bool)
+    assert book.summarise().shape == (2, 2 * OFTEN + 2)
+    for same in book, CodeBook(labels, {}, book.summarise()):
+        assert same.find_labels(bits, no, no).tolist() == [1, 3]
+    # Weights that list each code once are read by distance alone.
+    assert CodeBook(labels, {}, met).find_labels(bits, no, no).tolist() == [3, 3]
 
 
 def test_an_unseen_code_takes_the_nearest_ones_label():
