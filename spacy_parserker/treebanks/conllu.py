@@ -49,7 +49,7 @@ def read_trees(text: str, source: str) -> Iterator[Tree]:
 def _make_word(row: Token) -> Word:
     relation, _, subtype = row["deprel"].lower().partition(":")
     tag = "X" if row["upos"] == "_" else row["upos"]
-    return Word(row["id"] - 1, tag, row["head"], relation, subtype, row["feats"] or {})
+    return Word(row["id"] - 1, row["form"], tag, row["head"], relation, subtype, row["feats"] or {})
 
 
 def _read_sentences(text: str, source: str) -> Iterator[_Sentence]:

@@ -19,6 +19,7 @@ class Word:
     """
 
     index: int
+    form: str
     tag: str
     head: int | None
     relation: str

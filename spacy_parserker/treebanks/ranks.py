@@ -9,6 +9,7 @@ _IN_BASE = {"compound", "flat", "fixed", "goeswith", "det", "amod", "nummod", "c
 _IN_NOMINAL = _IN_BASE | {"nmod", "acl", "appos", "case"}
 _IN_CLAUSE = SUBJECTS | {"discourse", "vocative", "dislocated", "orphan", "cc"}
 _COMPLEMENTS = {"obj", "iobj", "obl", "xcomp", "ccomp"}
+_ROMANCE_OF = {"de", "di", "d'", "d’"}
 
 
 class Rank(IntEnum):
@@ -40,12 +41,11 @@ def rank_dependents(head: Word, words: Sequence[Word]) -> dict[Word, Level]:
     levels = {}
     before = [word for word in reversed(ranks) if word.index < head.index]
     for side in before, [word for word in ranks if word.index > head.index]:
-        level = (Rank.BASE, 0)
+        level, auxiliaries = (Rank.BASE, 0), 0
         for word in side:
-            level = levels[word] = max(level, (ranks[word], 0))
             stacks = side is before and ranks[word] == Rank.AUXILIARY
-            if stacks and level[0] == Rank.AUXILIARY and word.relation != "advmod":
-                level = (Rank.AUXILIARY, level[1] + 1)
+            level = levels[word] = max(level, (ranks[word], auxiliaries if stacks else 0))
+            auxiliaries += stacks and word.relation != "advmod"
     return levels
 
 
@@ -134,17 +134,21 @@ class _Ranker:
                 return Rank.CASE_CONJUNCT
             return Rank.BASE if self.flat_list and not is_verb(word) else Rank.BASE_CONJUNCT
         if word.relation in ("appos", "parataxis", "list"):
-            return Rank.APPOSITION
+            # As in "the poet Rumi".
+            names_head = word.tag == "PROPN" and after and self.words[word.first - 1].tag != "PUNCT"
+            return Rank.BASE if word.relation == "appos" and names_head else Rank.APPOSITION
         if self.head.tag in ("ADJ", "ADV", "VERB"):
             return Rank.BASE
         if word.relation == "amod" and after and word.find(*_COMPLEMENTS, "nmod"):
             return Rank.MODIFIER
         if word.relation == "nmod" and not after:
             return Rank.MODIFIER if _has_adposition(word) else Rank.BASE
+        if word.relation == "nmod" and _ends_compound(word):
+            return Rank.BASE
         return Rank.BASE if word.relation in (*_IN_BASE, "advmod", "cc") else Rank.MODIFIER
 
     def _rank_in_clause(self, word: Word) -> Rank:
-        head, after = self.head, word.index > self.head.index
+        after = word.index > self.head.index
         if word is self.relative:
             return Rank.MARKER
         if word.relation == "conj":
@@ -162,11 +166,16 @@ class _Ranker:
             return Rank.CLAUSE_CONJUNCT if after else Rank.CLAUSE
         if word.relation in _IN_CLAUSE or word in self.expletives:
             return Rank.CLAUSE
-        # What is set off before the verb, as by a comma, belongs to the whole clause.
-        set_off = word.last < head.index and self.words[word.last + 1].relation == "punct"
-        if set_off and word.relation in ("advcl", "advmod", "ccomp", "obl"):
-            return Rank.CLAUSE
-        return self.adjunct
+        return Rank.CLAUSE if not after and self._is_fronted(word) else self.adjunct
+
+    def _is_fronted(self, word: Word) -> bool:
+        """Whether a comma sets it off, or it has the subject's place, as in "Gestern kam er"."""
+        if self.words[word.last + 1].relation == "punct":
+            return word.relation in ("advcl", "advmod", "ccomp", "obl")
+        subjects = self.subjects + self.expletives
+        inverted = bool(subjects) and all(each.index > self.head.index for each in subjects)
+        clings = is_particle(word) or word.tag == "PRON" and not word.dependents
+        return inverted and not clings and word.relation in (*_COMPLEMENTS, "advcl", "advmod")
 
     def _describes_head(self, word: Word) -> bool:
         """Whether it is part of the noun or adjective phrase that serves as the predicate."""
@@ -207,6 +216,12 @@ class _Ranker:
 
 def _has_adposition(word: Word) -> bool:
     return any(each.tag != "PART" or word.subtype != "poss" for each in word.find("case"))
+
+
+def _ends_compound(word: Word) -> bool:
+    """As in "pomme de terre" or "banco de dados", where English has nouns side by side."""
+    follows_of = any(each.form.lower() in _ROMANCE_OF for each in word.find("case"))
+    return follows_of and word.tag in ("NOUN", "PROPN") and not word.find("det", "nummod", "acl")
 
 
 def _is_dummy_subject(word: Word) -> bool:

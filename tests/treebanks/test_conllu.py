@@ -78,6 +78,17 @@ CASES = {
     "(S (NP 他) (VP (PP 在 (PP (NP 家) 里)) 吃 了 (NP 饭)))": """
         他/PRON/5/nsubj 在/ADP/3/case 家/NOUN/5/obl 里/ADP/3/case:loc 吃/VERB/0/root 了/AUX/5/aux
         饭/NOUN/5/obj""",
+    "(S (ADVP Gestern) (VP kam) (NP der Dichter (NP Rumi)))": """
+        Gestern/ADV/2/advmod kam/VERB/0/root der/DET/4/det Dichter/NOUN/2/nsubj
+        Rumi/PROPN/4/appos""",
+    "(S (VP (NP Lo) sabe) (NP (NP Ana) , (NP Lady Di)))": """
+        Lo/PRON/2/obj sabe/VERB/0/root Ana/PROPN/2/nsubj ,/PUNCT/5/punct Lady/PROPN/3/appos
+        Di/PROPN/5/flat""",
+    "(S (NP Il) (VP (NP les) a (VP vus)))": """
+        Il/PRON/4/nsubj les/PRON/4/obj a/AUX/4/aux vus/VERB/0/root""",
+    "(NP (NP la pomme (PP de (NP terre))) (PP de (NP la ferme)))": """
+        la/DET/2/det pomme/NOUN/0/root de/ADP/4/case terre/NOUN/2/nmod de/ADP/7/case la/DET/7/det
+        ferme/NOUN/2/nmod""",
     "(S (NP Он) (NP врач))": "Он/PRON/2/nsubj 1.1=есть врач/NOUN/0/root",
 }
 

@@ -45,7 +45,7 @@ STUDENT: Settings = {
 }
 ENGLISH_TREES = 1200  # From each of GUM and MASC.
 MOST_TOKENS = 60
-TUNING: Settings = {"vars.steps": 1200, "training.batcher.nodes": 600, "training.dropout": 0.1}
+TUNING: Settings = {"vars.steps": 2000, "training.batcher.nodes": 600, "training.dropout": 0.1}
 
 
 def make_xx_labelled(stages: Stages, treebanks: Treebanks, gum: Path, masc: Path) -> Path:
@@ -105,11 +105,17 @@ def _translated_trees(
 
 
 def _converted_trees(treebanks: Treebanks) -> Iterator[Tree]:
-    """Every other sentence has spaCy's tokens. English is left to its constituency treebanks."""
+    """Sentences have words and spaCy's tokens in turn. English is left to its own treebanks.
+
+    Every Chinese sentence comes over spaCy's characters, as word edges take longer to learn.
+    """
     for lang in (lang for lang in LANGUAGES if lang != "en"):
         sentences = treebanks.training(lang) + (treebanks.simplified() if lang == "zh" else [])
         for i, sentence in enumerate(sentences):
-            yield over_spacy_tokens(sentence, lang) if i % 2 else over_words(sentence)
+            if i % 2 or lang == "zh":
+                yield over_spacy_tokens(sentence, lang)
+            if not i % 2:
+                yield over_words(sentence)
 
 
 def _english_trees(gum: Path, masc: Path) -> Iterator[Tree]:
