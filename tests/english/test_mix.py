@@ -18,6 +18,7 @@ TREES = """
 (S (NP-SBJ (NNP Ann) (NNP Lee)) (VP (VBD paid) (NP (DT the) (NN baker))) (. .))
 (S (NP-SBJ (PRP They)) (VP (VBP are) (ADJP-PRD (JJ late))))
 (S (S (NP-SBJ (NNS Ovens)) (VP (VBP cool))) (CC and) (S (NP-SBJ (NN dough)) (VP (VBD rose))))
+(S (NP-SBJ (PRP We)) (VP (VBP have) (VP (VBN sent) (NP (NNP Oslo)) (NP (NN flour)))))
 """
 HELD_OUT = "(S (NP-SBJ (NNS Mills)) (VP (VBP grind) (NP (NN rye))) (. .))"
 OTHER = "(S (NP-SBJ (NNS {})) (VP (VBP divide) (ADVP-TMP (RB daily))) (. .))"

@@ -29,7 +29,10 @@ MAX_TOKENS = 60
 MAX_CHARACTERS = 40  # Of a token. Longer ones are mostly links, which cost many word pieces.
 CRAFT_EVERY = 30  # So that biology does not swamp the rest.
 # For each 100 trees from the treebanks, how many are made of each kind in patterns.txt.
-MADE = {"money-sentence": 4.5, "quotation": 4.0, "question": 2.0, "order": 1.5, "short": 2.0}
+MADE = {
+    "money-sentence": 4.5, "quotation": 4.0, "question": 2.0, "order": 1.5, "short": 2.0,
+    "list": 3.5, "inversion": 0.6, "gapping": 0.3, "amount": 0.8, "hyphenated": 0.6,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,8 @@ def _noun_fillers(phrase: Branch) -> Iterator[Filler]:
         yield "plural" if shape.endswith("S") else "singular", [subject]
     if shape.endswith("NNS") and parts[-1].token.isalpha():
         yield "nouns", [parts[-1]]
+    if shape in ("NN", "NNS", "NNP") and parts[0].token.isalpha() and not phrase.functions:
+        yield "proper" if shape == "NNP" else "noun", [*parts]
     if shape in ("JJ NN", "JJ NNS", "NN NN"):
         yield "bare-nominal", [*parts]
 
@@ -144,6 +146,8 @@ def _verb_fillers(phrase: Branch) -> Iterator[Filler]:
         yield "action", [Branch("VP", phrase.parts)]
         if phrase.shape == "VB NP":
             yield "verb-and-object", [verb, "object"]
+    if re.match("VBD (NP|PRT|PP)|VBN NP", phrase.shape):
+        yield "deed" if verb.label == "VBD" else "done", [Branch("VP", phrase.parts)]
     if re.fullmatch("VB[PD]?( PP| ADVP)*", phrase.shape):
         tense, tag = ("past", "VBD") if verb.label == "VBD" else ("present", "VBP")
         yield tense, [Branch(tag, token=verb.token)]
