@@ -12,7 +12,7 @@ from ..trees.parse import Parse
 from ..trees.tree import find_parents
 
 INVERTED = Label(("SINV",))
-MISTAKEN = ("S", "NP", "FRAG")
+MISTAKEN = ("S", "NP", "VP", "FRAG")
 
 
 def mark_inversions(parse: Parse) -> Parse:

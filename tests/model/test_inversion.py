@@ -13,6 +13,7 @@ VERB, SUBJECT, QUOTE = "(VP (VBD said))", "(NP-SBJ (NNP Ann))", "(S-TPC (VP (VB 
     "tree, chain",
     [
         (f"(S {QUOTE} (, ,) {VERB} {SUBJECT})", ("SINV",)),
+        (f"(VP {QUOTE} (, ,) {VERB} {SUBJECT})", ("SINV",)),
         (f"(PRN (S {VERB} {SUBJECT}))", ("PRN", "SINV")),
         (f"(S {QUOTE} {SUBJECT} {VERB})", ("S",)),
         (f"(S {VERB} {SUBJECT} {VERB})", ("S",)),
