@@ -66,8 +66,8 @@ class Chart:
     def soften(self, temperature: float) -> "Chart":
         """A chart with the pair scores divided by a temperature. Span scores stay as they are."""
         softer = copy.copy(self)
-        for name in "_pairs", "_leaves", "_totals":
-            setattr(softer, name, getattr(self, name) / temperature)
+        softer._pairs, softer._leaves = self._pairs / temperature, self._leaves / temperature
+        softer._totals = _divide_totals(self._totals, self._lengths, temperature)
         for name in "_weights", "_sums":
             softer.__dict__.pop(name, None)
         return softer
@@ -165,6 +165,17 @@ class Chart:
         else:
             weights = weigh(self._leaves).sum(2).diag_embed(offset=1)
         return weights if self._spans is None else weights + self._spans
+
+
+def _divide_totals(totals: Tensor, lengths: Tensor, by: float) -> Tensor:
+    """Most of a batch's cells are padding, which a CPU saves time by never touching."""
+    if not totals.is_cpu or totals.requires_grad:
+        return totals / by
+    source = totals.numpy()
+    divided = np.zeros(source.shape, source.dtype)
+    for b, size in enumerate((lengths + 1).tolist()):
+        divided[b, :size, :size] = source[b, :size, :size] / by
+    return torch.from_numpy(divided)
 
 
 def _cells(table: Tensor, sentence: Tensor, row: Tensor, column: Tensor) -> Tensor:

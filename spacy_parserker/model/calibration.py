@@ -38,4 +38,6 @@ def measure_phrases(chart: Chart, nodes: Nodes, book: CodeBook, temperature: flo
 def calibrate_phrases(chart: Chart, nodes: Nodes, book: CodeBook, fitted: Calibration) -> Tensor:
     """Each node's probability of being a phrase: [nodes]."""
     evidence = measure_phrases(chart, nodes, book, fitted.temperature)
-    return (evidence * evidence.new_tensor(fitted.weights)).sum(1).sigmoid()
+    odds = (evidence * evidence.new_tensor(fitted.weights)).sum(1)
+    # In single precision, a CPU's sigmoid rounds by a number's place in the batch.
+    return (odds.double() if odds.is_cpu else odds).sigmoid().float()

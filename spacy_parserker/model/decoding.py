@@ -172,15 +172,18 @@ def read_nodes(
         score = to_device(forced, nodes.start.device)[cells]
         labels = codebook.find_labels(chart.bit_scores(nodes), nodes.is_leaf, score.isinf())
         columns += [labels, score > 0]
+    starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
+    chains = [codebook.labels[i].categories for i in labelled[0]] if codebook else []
     if codebook and isinstance(chart, HashChart) and chart.calibration:
-        chances = calibrate_phrases(chart, nodes, codebook, chart.calibration)
-        probabilities = chances.masked_fill(nodes.is_leaf | (score > 0), 1).tolist()
+        # Three nodes in four are words, are forced, or are about to be dropped.
+        doubtful = labels.new_tensor(list(map(len, chains))).bool() & ~nodes.is_leaf & (score <= 0)
+        phrases = Nodes(*(column[doubtful] for column in nodes))
+        chances = calibrate_phrases(chart, phrases, codebook, chart.calibration)
+        probabilities = chances.new_ones(len(chains)).masked_scatter(doubtful, chances).tolist()
     else:
         probabilities = chart.span_marginals[cells].clamp(max=1).float().tolist()
-    starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
     functions = None
-    if codebook and isinstance(chart, HashChart) and chart.function_head:
-        chains = [codebook.labels[i].categories for i in labelled[0]]
+    if isinstance(chart, HashChart) and chart.function_head and chains:
         functions = chart.function_head.read_tags(chart.function_scores(nodes), chains)
     parses = []
     edges = pairwise(accumulate((2 * n - 1 for n in lengths), initial=0))

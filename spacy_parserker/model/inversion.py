@@ -21,8 +21,8 @@ def mark_inversions(parse: Parse) -> Parse:
         return parse
     roles: dict[int, str] = {}  # For each node, a letter for each child.
     for node, parent in enumerate(find_parents(parse.starts, parse.ends)):
-        is_subject = any("SBJ" in tags for tags in parse.functions[node][:1])
-        role = "s" if is_subject else "v" if parse.labels[node][:1] == ("VP",) else "-"
+        tags, chain = parse.functions[node], parse.labels[node]
+        role = "s" if tags and "SBJ" in tags[0] else "v" if chain[:1] == ("VP",) else "-"
         roles[parent] = roles.get(parent, "") + role
     labels = list(parse.labels)
     for node, children in roles.items():
