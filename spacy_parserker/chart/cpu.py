@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
+from ..devices import lazy_zeros
 from . import cpu_kernels
 
 # With a smaller sum of cubed lengths, threads cost more than they save: they have to
@@ -39,14 +40,14 @@ class _SumInsideSpans(torch.autograd.Function):
     def forward(ctx: Any, pairs: Tensor, lengths: Tensor) -> Tensor:
         batch, n, _, bits = ctx.shape = pairs.shape
         ctx.lengths = lengths
-        totals = _zeros((batch, n + 1, n + 1, bits), pairs.dtype)
+        totals = lazy_zeros((batch, n + 1, n + 1, bits), pairs.dtype)
         _each_sentence(cpu_kernels.sum_inside_spans, lengths, pairs, totals, threads=False)
         return totals
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_totals: Tensor) -> tuple[Tensor, None]:
-        d_pairs = _zeros(ctx.shape, d_totals.dtype)
+        d_pairs = lazy_zeros(ctx.shape, d_totals.dtype)
         kernel = cpu_kernels.sum_covering_spans
         _each_sentence(kernel, ctx.lengths, d_totals, d_pairs, threads=False)
         return d_pairs, None
@@ -55,8 +56,8 @@ class _SumInsideSpans(torch.autograd.Function):
 class _SumTrees(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, totals: Tensor, spans: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        inside = _zeros(spans.shape, torch.float64)
-        marginals = _zeros(spans.shape, torch.float64)
+        inside = lazy_zeros(spans.shape, torch.float64)
+        marginals = lazy_zeros(spans.shape, torch.float64)
         # Training keeps one number a node. Parsing, where sentences may be long, keeps none.
         keep = any(ctx.needs_input_grad)
         ctx.kept = [np.empty(keep * (n**3 - n) // 6) for n in lengths.tolist()]
@@ -68,15 +69,10 @@ class _SumTrees(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, d_inside: Tensor, value: Tensor) -> tuple[Tensor, Tensor, None]:
         lengths, totals, marginals = ctx.saved_tensors
-        d_totals, d_spans = _zeros(totals.shape, totals.dtype), d_inside.triu(1).contiguous()
+        d_totals, d_spans = lazy_zeros(totals.shape, totals.dtype), d_inside.triu(1).contiguous()
         tables = marginals, ctx.kept, value, d_totals, d_spans
         _each_sentence(cpu_kernels.backward, lengths, totals, *tables)
         return d_totals, d_spans, None
-
-
-def _zeros(shape: Sequence[int], dtype: torch.dtype) -> Tensor:
-    """A tensor of NumPy's zeros, which cost nothing until touched. The padding never is."""
-    return torch.from_numpy(np.zeros(shape, "f8" if dtype == torch.float64 else "f4"))
 
 
 def _each_sentence(

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad, softplus
 
-from ..devices import to_device
+from ..devices import lazy_zeros, to_device
 from .backends import choose_backend
 from .nodes import Nodes
 
@@ -171,11 +171,11 @@ def _divide_totals(totals: Tensor, lengths: Tensor, by: float) -> Tensor:
     """Most of a batch's cells are padding, which a CPU saves time by never touching."""
     if not totals.is_cpu or totals.requires_grad:
         return totals / by
-    source = totals.numpy()
-    divided = np.zeros(source.shape, source.dtype)
+    divided = lazy_zeros(totals.shape, totals.dtype)
+    source, target = totals.numpy(), divided.numpy()
     for b, size in enumerate((lengths + 1).tolist()):
-        divided[b, :size, :size] = source[b, :size, :size] / by
-    return torch.from_numpy(divided)
+        target[b, :size, :size] = source[b, :size, :size] / by
+    return divided
 
 
 def _cells(table: Tensor, sentence: Tensor, row: Tensor, column: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout
 
 from ..chart import Chart, Nodes
-from ..devices import to_device
+from ..devices import lazy_zeros, to_device
 from ..encoders.precision import project
 from ..trees.labels import list_categories
 from .calibration import Calibration
@@ -122,7 +122,7 @@ class HashLayer(nn.Module):
     def _by_length(self, h: Tensor, lengths: Sequence[int]) -> Tensor:
         """Pair scores with no padding, so that no rounding depends on the rest of the batch."""
         queries, keys = project(self.query, h), project(self.key, h)
-        pairs = h.new_zeros(len(lengths), max(lengths), max(lengths), self.bits)
+        pairs = lazy_zeros((len(lengths), max(lengths), max(lengths), self.bits), h.dtype)
         sentence = word = 0
         for n, group in groupby(lengths):
             count = len(list(group))

@@ -32,6 +32,15 @@ def test_labelled_trees(make_nlp, model):
     assert functions == {"Last week": ("TMP",), "the crew": ("SBJ",), "in Oslo": ("LOC",)}
 
 
+def test_only_phrases_are_in_doubt_and_alike_in_any_batch(make_nlp):
+    nlp = make_nlp(pretrained="en_labelled_small")
+    for doc in nlp.pipe(["Hello", *KNOWN]):
+        chances = [span._.probability for span in doc._.constituents]
+        assert chances == [span._.probability for span in nlp(doc.text)._.constituents]
+        assert {s._.probability for s in doc._.constituents if len(s) == 1} <= {1, None}
+    assert any(0 < chance < 1 for chance in chances if chance)
+
+
 @pytest.mark.parametrize("model", ["en", "en_small"])
 def test_unlabelled_trees(make_nlp, model):
     doc = make_nlp(pretrained=model)("The old man sold his boat to a neighbour.")
