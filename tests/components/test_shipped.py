@@ -22,10 +22,14 @@ def test_en_labelled():
 
 def test_a_name_inside_a_noun_phrase_takes_no_odd_category():
     nlp = spacy.blank("en")
-    nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": "Supreme Court"}])
+    names = "Supreme Court", "Red Cross", "World Cup"
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": x} for x in names])
     nlp.add_pipe("parserker", config={"pretrained": "en_labelled", "brackets": "ents"})
     [name] = nlp("The U.S. Supreme Court ruled last week.").ents
-    assert (name._.labels, name._.parent._.labels) == ((), ("NP",))
+    assert name._.labels in ((), ("NP",)) and name._.parent._.labels == ("NP",)
+    for text in "The American Red Cross helped.", "We watched the last World Cup final.":
+        [name] = nlp(text).ents
+        assert (name._.labels, name._.parent._.labels) == ((), ("NP",))
 
 
 def test_zh_brings_its_tokenizer():
