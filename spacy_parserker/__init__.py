@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .corpus.search import open_index
     from .doc.chunking import chunks
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
     from .doc.importing import from_tree, read_treebank
     from .doc.matching import find_pattern, match_pattern
     from .doc.measuring import complexity
     from .doc.selecting import find_phrases, without_clauses
+    from .indexes.search import open_index
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,7 +41,7 @@ def transformer_config(name: str) -> dict[str, Any]:
 
 def __getattr__(name: str) -> Any:
     if name == "open_index":  # It needs no spaCy, which the others import.
-        return import_module(".corpus.search", __name__).open_index
+        return import_module(".indexes.search", __name__).open_index
     modules = "selecting", "matching", "chunking", "measuring", "exporting", "importing"
     for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):

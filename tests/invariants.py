@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import nltk
 
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.punctuation import is_word
 from spacy_parserker.trees.spelling import escape, plain
 

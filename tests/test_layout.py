@@ -15,12 +15,16 @@ LEVELS = [
     "cli",
     "benchmarks running",
     "training",
+    "indexes",
     "corpus",
+    "documents",
     "components",
     "doc",
     "model",
     "encoders baselines",
-    "treebanks evaluation render",
+    "evaluation render",
+    "treebanks analysis",
+    "patterns",
     "chart trees",
 ]
 MODULES = {

@@ -21,7 +21,7 @@ from project.scripts import evaluate
 from spacy_parserker import running, transformer_config
 from spacy_parserker.benchmarks import device
 from spacy_parserker.chart import PRUNED, Chart, backends, cpu_kernels, reference
-from spacy_parserker.corpus import pipelines
+from spacy_parserker.components import pipelines
 from spacy_parserker.devices import to_device
 from spacy_parserker.encoders import delta, onednn, other_families
 from spacy_parserker.encoders.download import download_base

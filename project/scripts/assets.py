@@ -6,9 +6,9 @@ from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import write_files
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.treebanks.penn import write_treebank
 from spacy_parserker.treebanks.sinica import read_sinica
-from spacy_parserker.trees.brackets import read_trees
 from spacy_parserker.trees.tree import Phrase, Tree, in_characters
 
 # GUM's other genres may not be used commercially.

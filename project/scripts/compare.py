@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from spacy_parserker.benchmarks.timing import table
-from spacy_parserker.corpus.pipelines import load_pipeline, parse_trees
+from spacy_parserker.components.pipelines import load_pipeline, parse_trees
 from spacy_parserker.evaluation import plots, report
 from spacy_parserker.files import write_files
 from spacy_parserker.running import run_function

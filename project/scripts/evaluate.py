@@ -1,7 +1,7 @@
 """Score a trained pipeline."""
 
 from spacy_parserker import cli
-from spacy_parserker.corpus.pipelines import choose_device
+from spacy_parserker.components.pipelines import choose_device
 from spacy_parserker.running import run_function
 
 from .assets import choose_treebank

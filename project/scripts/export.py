@@ -4,7 +4,7 @@ from pathlib import Path
 
 import spacy
 
-from spacy_parserker.corpus.pipelines import find_parser
+from spacy_parserker.components.pipelines import find_parser
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing
 from spacy_parserker.model.parser import ParserModel

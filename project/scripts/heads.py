@@ -12,7 +12,7 @@ from conllu import parse
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_parserker.corpus.pipelines import load_pipeline
+from spacy_parserker.components.pipelines import load_pipeline
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import check_setting
 from spacy_parserker.files import read_text

@@ -18,8 +18,8 @@ from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.training import run, teaching
 from spacy_parserker.training.views import Views
+from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.treebanks.penn import read_treebank
-from spacy_parserker.trees.brackets import write_tree
 from spacy_parserker.trees.parse import Leaf
 from spacy_parserker.trees.tree import Tree
 

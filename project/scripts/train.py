@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import srsly
 from typer import Option
 
-from spacy_parserker.corpus.documents import Reading
+from spacy_parserker.documents.reading import Reading
 from spacy_parserker.errors import check_setting
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run

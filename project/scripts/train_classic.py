@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from typer import Option
 
-from spacy_parserker.corpus.pipelines import check_language
+from spacy_parserker.components.pipelines import check_language
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import replacing
 from spacy_parserker.running import run_function

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from ..trees.distances import from_distances
+from ..analysis.distances import from_distances
 from ..trees.tree import Bounds
 
 DIRECTIONS = ("right", "left", "balanced", "random")

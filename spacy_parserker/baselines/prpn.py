@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import hardtanh, pad
 
-from ..trees.distances import from_distances
+from ..analysis.distances import from_distances
 from ..trees.tree import Bounds
 
 DECODERS = ("unbiased", "original")

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..corpus.pipelines import load_pipeline, parse_trees
+from ..analysis.complexity import RATIOS, Measures, measure_trees
+from ..components.pipelines import load_pipeline, parse_trees
 from ..files import list_files
 from ..running import run_function
 from ..treebanks.penn import is_note, read_treebank
-from ..trees.complexity import RATIOS, Measures, measure_trees
 from .timing import table
 
 

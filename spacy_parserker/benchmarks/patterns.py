@@ -10,10 +10,10 @@ from nltk import ParentedTree, tgrep
 from typer import Argument
 
 from ..errors import ParserkerError
+from ..patterns import Pattern
+from ..patterns.table import NodeTable
 from ..running import run_function
 from ..treebanks.penn import read_treebank
-from ..trees.patterns import Pattern
-from ..trees.patterns.table import NodeTable
 from ..trees.tree import Tree
 from .timing import table
 

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import spacy
 from spacy.language import Language
 
-from ..corpus.pipelines import load_pipeline
+from ..components.pipelines import load_pipeline
 from ..doc import getters
 from ..doc.sentences import split_sentences
 from ..encoders.encoder import Encoder

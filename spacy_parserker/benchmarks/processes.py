@@ -13,7 +13,7 @@ from pathlib import Path
 from .timing import race, seconds, split_spec, table
 
 _BLANK = "import spacy; spacy.blank('en')"
-_IMPORT = "from spacy_parserker.corpus.pipelines import load_pipeline"
+_IMPORT = "from spacy_parserker.components.pipelines import load_pipeline"
 # Hides this package's entry points, which is all that spaCy sees of it.
 _HIDDEN = """
 import importlib.metadata as m

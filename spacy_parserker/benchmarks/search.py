@@ -12,12 +12,12 @@ from statistics import median
 import duckdb
 import pyarrow.parquet as pq
 
-from ..corpus.index import SHARDS, shard_path
-from ..corpus.search import open_index
-from ..corpus.stored import SOURCE, StoredIndex
+from ..analysis.signatures import Signature
 from ..errors import ParserkerError
+from ..indexes.manifest import SHARDS, shard_path
+from ..indexes.search import open_index
+from ..indexes.stored import SOURCE, StoredIndex
 from ..running import run_function
-from ..trees.signatures import Signature
 from .timing import table
 
 ROUNDS = 5

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from ..errors import ParserkerError
 from . import options, streams
 
@@ -48,7 +48,7 @@ def benchmark(
         raise ParserkerError("There is no text to parse. Name a text file, or use --part chart.")
 
     from ..benchmarks import chart, pipeline, processes
-    from ..corpus.pipelines import choose_device
+    from ..components.pipelines import choose_device
 
     on_gpu = choose_device(gpu)
     reports = {

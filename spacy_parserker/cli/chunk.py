@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from ..errors import ParserkerError
 from . import options, streams
 
@@ -39,10 +39,10 @@ def chunk(
     )
     documents = streams.open_documents(files, text, reading, output)
 
+    from ..analysis.cutting import Length
+    from ..components.pipelines import limit_kernel_caches, load_pipeline
     from ..corpus.parsed import read_parsed
     from ..corpus.pieces import cut_documents
-    from ..corpus.pipelines import limit_kernel_caches, load_pipeline
-    from ..trees.cutting import Length
 
     limit_kernel_caches()
     load = partial(load_pipeline, "auto" if model is None else model, lang, precision, gpu)

@@ -3,9 +3,9 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from ..errors import check_setting
-from ..trees.patterns import Pattern
+from ..patterns import Pattern
 from . import options, streams
 
 
@@ -45,8 +45,8 @@ def draw(
     compiled = None if pattern is None else Pattern(pattern)
     documents = streams.open_documents(files, text, reading, output)
 
+    from ..components.pipelines import load_pipeline
     from ..corpus.parsed import read_parsed
-    from ..corpus.pipelines import load_pipeline
     from ..doc.exporting import make_figures
     from ..render.drawing import Drawing
 

@@ -8,8 +8,8 @@ from typer import Argument, Option
 from ..errors import ParserkerError, check_setting
 from ..files import replacing
 from ..render.text import escape_controls
+from ..treebanks.brackets import MAX_DEPTH
 from ..treebanks.penn import read_treebank
-from ..trees.brackets import MAX_DEPTH
 from .options import (
     Encoding,
     Gpu,
@@ -83,7 +83,7 @@ def evaluate(
     files = (drop_unpaired(with_gaps, read([path])) for path in predicted)
     from_files, from_models = [align(gold, trees) for trees in files], []
     for model in models:
-        from ..corpus.pipelines import load_pipeline, parse_trees
+        from ..components.pipelines import load_pipeline, parse_trees
 
         nlp, prefix = load_pipeline(model, lang, precision, gpu)
         from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation, codes))

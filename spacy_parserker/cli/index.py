@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from ..errors import check_setting
 from ..render.text import escape_controls
 from . import options
@@ -37,8 +37,8 @@ def index(
     on_ray = ray or address is not None
     check_setting("--workers", workers, on_ray or workers in (None, 1), "1, or add --ray")
 
-    from ..corpus.distributed import RayRunner
-    from ..corpus.indexing import Indexer, run_here
+    from ..indexes.distributed import RayRunner
+    from ..indexes.indexing import Indexer, run_here
 
     runner = RayRunner(address, workers) if on_ray else run_here
     progress = sys.stderr.isatty() if progress is None else progress

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from . import options, streams
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def measure(
     from ..corpus.measuring import measure_documents, write_rows
 
     def load() -> "tuple[Language, str]":
-        from ..corpus.pipelines import limit_kernel_caches, load_pipeline
+        from ..components.pipelines import limit_kernel_caches, load_pipeline
 
         limit_kernel_caches()
         return load_pipeline("en_labelled" if model is None else model, lang, precision, gpu)

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from ..corpus.documents import Reading
+from ..documents.reading import Reading
 from ..errors import check_setting
 from . import options, streams
 
@@ -39,8 +39,8 @@ def parse(
     reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
     documents = streams.open_documents(files, text, reading, output)
 
+    from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeline
     from ..corpus.output import best_tree_lines, sentence_lines, to_docbin
-    from ..corpus.pipelines import find_parser, limit_kernel_caches, load_pipeline
     from ..corpus.streaming import parse_stream
 
     limit_kernel_caches()

@@ -48,7 +48,7 @@ def search(
     if count and pattern is None:
         raise ParserkerError("--count counts a pattern's matches. Give one with --pattern.")
 
-    from ..corpus.search import open_index
+    from ..indexes.search import open_index
 
     index = open_index(
         folder,
@@ -61,7 +61,7 @@ def search(
     if pattern is None:
         index.require_codes()
     if index.bits and (query is not None or model):
-        from ..corpus.pipelines import choose_device
+        from ..components.pipelines import choose_device
 
         choose_device(gpu)
         index.load_model()

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..corpus.documents import (
+from ..documents.reading import (
     Document,
     Reading,
     check_file,

@@ -27,7 +27,7 @@ from ..model.parser import FILES, ParserModel
 from ..model.scripts import find_foreign_script
 from ..model.sentence import Sentence
 from ..model.weights import peek_categories
-from ..trees.brackets import write_tree
+from ..treebanks.brackets import write_tree
 from ..trees.parse import Parse
 from ..weight_files import Files
 from .base import Parser, Predictions, Scorer

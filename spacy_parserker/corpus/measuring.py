@@ -8,8 +8,8 @@ from functools import cache
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING
 
-from ..trees.complexity import COLUMNS, Measures, measure_trees
-from .documents import Document, Reading
+from ..analysis.complexity import COLUMNS, Measures, measure_trees
+from ..documents.reading import Document, Reading
 
 if TYPE_CHECKING:
     from spacy.language import Language

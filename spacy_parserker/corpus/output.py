@@ -9,7 +9,7 @@ from ..components.parserker import Parserker
 from ..doc import getters
 from ..doc.records import user_data
 from ..render import exports
-from ..trees.brackets import write_tree
+from ..treebanks.brackets import write_tree
 from ..trees.parse import Parse
 from .streaming import DOCUMENT
 

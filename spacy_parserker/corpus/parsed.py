@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..doc.importing import to_doc
-from .documents import Document, Reading
+from ..documents.reading import Document, Reading
 from .streaming import BATCH_CHARACTERS, Passage, cut_passages, gather
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
+from ..analysis.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
+from ..analysis.cutting import Length, choose_cuts
 from ..doc import getters
-from ..trees.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
-from ..trees.cutting import Length, choose_cuts
 from .parsed import ParsedPassage
 from .streaming import DOCUMENT
 

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.texts import line_doc, passages, sentence_doc
+from ..documents.reading import Document, Reading, Tokens
 from ..trees.tree import Phrase, Tree
-from .documents import Document, Reading, Tokens
 
 T = TypeVar("T")
 BATCH_CHARACTERS = 60_000
@@ -47,7 +47,7 @@ def cut_passages(
     """A document's passages. In a treebank, offsets count its sentences as one a line."""
     start = 0
     for tree in document.trees:
-        text, phrases = " ".join(tree.tokens), [(*x, x.functions) for x in tree.phrases]
+        text, phrases = " ".join(tree.tokens), [x[:4] for x in tree.phrases]
         yield Passage(name, start, text, tokens=(tree.tokens, None), tree=(tree.tags, phrases))
         start += len(text) + 1
     for tokens, spaces in document.sentences:

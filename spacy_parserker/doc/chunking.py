@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
-from ..trees.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
-from ..trees.cutting import Length, choose_cuts
+from ..analysis.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
+from ..analysis.cutting import Length, choose_cuts
 from . import getters
 
 

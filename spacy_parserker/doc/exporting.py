@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span
 
+from ..analysis.distances import to_distances
 from ..errors import ParserkerError
+from ..patterns import Pattern
 from ..render import exports
 from ..render.drawing import Drawing
 from ..render.figure import Figure
 from ..treebanks import nltk_trees
-from ..trees.distances import to_distances
 from ..trees.parse import Parse
-from ..trees.patterns import Pattern
 from . import getters
 from .tagging import read_heads
 

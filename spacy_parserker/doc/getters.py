@@ -12,7 +12,7 @@ from functools import cache
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParserkerError, ParserkerWarning
-from ..trees.brackets import write_tree
+from ..treebanks.brackets import write_tree
 from ..trees.parse import Leaf, Parse
 from ..trees.tree import Phrase, Tree, join_functions
 from .records import parse_at, read_parses

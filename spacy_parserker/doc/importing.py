@@ -9,9 +9,9 @@ from spacy.vocab import Vocab
 
 from ..errors import ParserkerError
 from ..treebanks import penn
+from ..treebanks.brackets import MAX_DEPTH
 from ..treebanks.nltk_trees import from_nltk
 from ..treebanks.reading import read_string
-from ..trees.brackets import MAX_DEPTH
 from ..trees.given import to_parse
 from ..trees.tree import Tree
 from . import extensions

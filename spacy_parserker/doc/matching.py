@@ -7,8 +7,8 @@ from functools import lru_cache
 from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerError
+from ..patterns import Pattern
 from ..trees.parse import Parse
-from ..trees.patterns import Pattern
 from ..trees.tree import Bounds
 from . import getters
 

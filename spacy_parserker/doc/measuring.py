@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span
 
+from ..analysis.complexity import Measures, measure_trees
 from ..errors import needs_categories
-from ..trees.complexity import Measures, measure_trees
 from ..trees.tree import Tree
 from . import getters
 

@@ -12,7 +12,7 @@ def reference_doc(vocab: Vocab, tree: Tree) -> Doc:
     """A Doc of a tree. It has no sentence marks, or ``--gold-preproc`` would drop its spans."""
     doc = Doc(vocab, words=list(tree.tokens), tags=list(tree.tags))
     doc.spans[TREE_KEY] = [
-        Span(doc, *phrase, kb_id=" ".join(phrase.functions)) for phrase in tree.phrases
+        Span(doc, *phrase[:3], kb_id=" ".join(phrase.functions)) for phrase in tree.phrases
     ]
     return doc
 

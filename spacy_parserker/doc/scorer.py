@@ -71,4 +71,6 @@ def _sentences(example: Example, prefix: str) -> Iterator[tuple[Tree, list[Phras
 def _within(spans: list[Phrase], sent: Span) -> list[Phrase]:
     """The sorted spans that start in a sentence, counted from its start and cut at its end."""
     inside = spans[bisect_left(spans, (sent.start,)) : bisect_left(spans, (sent.end,))]
-    return [Phrase(a - sent.start, min(b, sent.end) - sent.start, label) for a, b, label in inside]
+    return [
+        Phrase(a - sent.start, min(b, sent.end) - sent.start, label) for a, b, label, *_ in inside
+    ]

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, Token
 
+from ..analysis.content_heads import locate_heads
+from ..analysis.tags import to_universal
 from ..errors import ParserkerError, needs_categories
-from ..trees.content_heads import locate_heads
 from ..trees.parse import Parse
-from ..trees.tags import to_universal
 from ..trees.tree import Bounds
 from . import getters
 

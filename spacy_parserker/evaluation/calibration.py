@@ -17,7 +17,7 @@ def judge_spans(
     """Whether each predicted span is a gold one. None for a single word or a whole sentence."""
     verdicts = []
     for tree, spans, before in zip(gold, predicted, words_before(gold), strict=True):
-        right = {(before[start], before[end]) for start, end, _ in tree.phrases}
+        right = {(before[start], before[end]) for start, end, *_ in tree.phrases}
         words = ((before[start], before[end]) for start, end in spans)
         verdicts.append([(a, b) in right if 1 < b - a < before[-1] else None for a, b in words])
     return verdicts

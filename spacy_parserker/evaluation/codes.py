@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.signatures import CONTENT_BITS, Signature, read_signatures
 from ..trees.given import to_parse
-from ..trees.signatures import CONTENT_BITS, Signature, read_signatures
 from ..trees.tree import Bounds, Tree
 from .unlabelled import words_before
 
@@ -69,7 +69,7 @@ def _list_nodes(gold: Sequence[Tree], predicted: Predicted) -> list[_Node]:
     """The predicted nodes. Spans are compared by their words, with no regard to punctuation."""
     nodes = []
     for tree, found, before in zip(gold, predicted, words_before(gold), strict=True):
-        labels = {(before[s], before[e]): label for s, e, label in reversed(tree.phrases)}
+        labels = {(before[s], before[e]): label for s, e, label, *_ in reversed(tree.phrases)}
         given = reversed(read_signatures(to_parse(tree)).items() if found else {}.items())
         children = {(before[x.first], before[x.last]): y.children or "" for x, y in given}
         words = [token for i, token in enumerate(tree.tokens) if before[i] < before[i + 1]]

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ..analysis.signatures import Signature
 from ..errors import ParserkerError
-from ..trees.signatures import Signature
 from ..trees.spelling import plain
 from ..trees.tree import Bounds, Phrase, Tree
 from .unlabelled import scored_words
@@ -28,7 +28,7 @@ class Prediction(NamedTuple):
             return positions[start], positions[end - 1] + 1
 
         tags = dict(zip(positions, self.tree.tags, strict=True))
-        phrases = tuple(Phrase(*moved(s, e), label) for s, e, label in self.tree.phrases)
+        phrases = tuple(Phrase(*moved(s, e), label) for s, e, label, *_ in self.tree.phrases)
         tree = Tree(gold.tokens, tuple(tags.get(i, "") for i in range(len(gold.tokens))), phrases)
         signatures = {moved(*bounds): x for bounds, x in self.signatures.items()}
         chances = {moved(*bounds): x for bounds, x in self.probabilities.items()}

@@ -121,7 +121,7 @@ def _match(gold: Tree, predicted: Iterable[Bounds], before: list[int]) -> Match:
     def counts(start: int, end: int) -> bool:
         return 1 < before[end] - before[start] < before[-1]
 
-    labelled = {(before[s], before[e], label) for s, e, label in gold.phrases if counts(s, e)}
+    labelled = {(before[s], before[e], label) for s, e, label, *_ in gold.phrases if counts(s, e)}
     expected = {(start, end) for start, end, _ in labelled}
     spans = {(before[start], before[end]) for start, end in predicted if counts(start, end)}
     found = [label for start, end, label in labelled if (start, end) in spans]

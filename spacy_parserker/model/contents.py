@@ -13,9 +13,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..analysis.signatures import CONTENT_BITS
 from ..encoders.encoder import Encoder
 from ..trees.parse import Parse
-from ..trees.signatures import CONTENT_BITS
 
 FULL_WEIGHT = 5  # A word weighs its length in bytes, up to this. Short words say little.
 SAMPLED = 512  # The mean of about this many pieces stands for that of the whole vocabulary.

@@ -36,7 +36,7 @@ def to_forest(parse: Parse) -> str:
     """The tree for LaTeX's forest package, on one line."""
     tree = parse.tree()
     opening, closing = [""] * len(tree.tokens), [1 + bool(tag) for tag in tree.tags]
-    for start, end, label in tree.phrases:
+    for start, end, label, *_ in tree.phrases:
         opening[start] += _open(label)
         closing[end - 1] += 1
     tags = (tag and _open(tag) for tag in tree.tags)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..patterns import MatchedNode, Pattern
 from ..trees.parse import Node, Parse
-from ..trees.patterns import MatchedNode, Pattern
 from ..trees.punctuation import is_word
 from ..trees.tree import Bounds, list_nodes
 
@@ -92,7 +92,7 @@ class Figure:
 def _make_shapes(parse: Parse) -> list[Shape]:
     items = {item[:2]: item for item in parse.items}
     shapes: list[Shape] = []
-    for (first, last, label), parent in zip(*list_nodes(parse.tree()), strict=True):
+    for (first, last, label, *_), parent in zip(*list_nodes(parse.tree()), strict=True):
         item, token = items[first, last], parse.tokens[first]
         if label:
             shape = Shape(first, last, label, None, item.node)

@@ -12,11 +12,11 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from ..corpus.documents import Reading, find_format, read_documents
 from ..corpus.streaming import make_docs
 from ..doc.references import reference_doc
 from ..doc.sentences import split_sentences
 from ..doc.texts import sentence_doc
+from ..documents.reading import Reading, find_format, read_documents
 from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..files import list_files, plain_suffix
 from ..treebanks import penn

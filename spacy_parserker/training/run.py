@@ -17,8 +17,8 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
 from thinc.api import ConfigValidationError
 
-from ..corpus.documents import Reading
-from ..corpus.pipelines import check_language, choose_device
+from ..components.pipelines import check_language, choose_device
+from ..documents.reading import Reading
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import list_files
 from ..model.parser import ParserModel

@@ -6,7 +6,7 @@ from typing import Any
 import spacy
 from spacy.util import load_config, registry
 
-from ..corpus.pipelines import check_language, choose_device
+from ..components.pipelines import check_language, choose_device
 from ..doc.sentences import split_sentences
 from ..files import list_files
 from ..treebanks.penn import write_treebank

@@ -1,1 +1,1 @@
-"""Readers of treebanks."""
+"""The notations of trees, in and out."""

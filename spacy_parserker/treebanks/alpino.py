@@ -7,8 +7,8 @@ from itertools import accumulate
 from xml.parsers import expat
 
 from ..errors import ParserkerError
-from ..trees.brackets import report_bad_tree
 from ..trees.tree import Phrase, Tree
+from .brackets import report_bad_tree
 
 _CHUNK = 16_384  # Characters parsed at a time, so that only a few trees are held as XML.
 _START = re.compile(r"\s*(<[?!][^>]*>\s*)*(<\w+[^>]*>\s*)?<alpino(_ds)?\b")

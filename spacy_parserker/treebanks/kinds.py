@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..files import plain_suffix
 from ..trees.categories import WRAPPERS, names_phrase
-from ..trees.scanning import FAILURE_LINE, Scanner, skip_comments
 from .alpino import is_alpino
+from .scanning import FAILURE_LINE, Scanner, skip_comments
 from .sinica import is_sinica
 
 HEAD = 8192  # This many of a file's first characters are enough to tell its kind.

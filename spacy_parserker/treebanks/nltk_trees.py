@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import ParserkerError
-from ..trees.building import TreeBuilder
-from ..trees.dialects import Leaves, find_dialect
-from ..trees.scanning import Bracket
 from ..trees.tree import Phrase, Tree, find_parents
+from .building import TreeBuilder
+from .dialects import Leaves, find_dialect
+from .scanning import Bracket
 
 
 def to_nltk(tree: Tree) -> Any:

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..errors import ParserkerError
 from ..files import list_files, replacing
-from ..trees.brackets import write_tree
 from ..trees.tree import Tree
+from .brackets import write_tree
 from .kinds import find_kind
 from .reading import read_file
 

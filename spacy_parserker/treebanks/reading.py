@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..errors import check_setting
 from ..files import STDIN, read_lines, read_text
-from ..trees.brackets import MAX_DEPTH, read_trees
 from ..trees.tree import Tree
 from . import alpino, conllu, sinica
+from .brackets import MAX_DEPTH, read_trees
 from .kinds import KINDS, find_kind
 
 _DECLARATION = re.compile(r"""<\?xml[^>]*encoding=["']((?!(?i:utf-?(?:16|32)))[\w.-]+)""")

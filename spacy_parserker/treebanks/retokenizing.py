@@ -25,7 +25,9 @@ def join_tokens(tree: Tree, tokens: Sequence[str], sizes: Sequence[int]) -> Tree
         return _PRECEDENCE.index(tag) if tag in _PRECEDENCE else len(_PRECEDENCE) + (tag == "PUNCT")
 
     chiefs = [min(range(*run), key=precedence) for run in pairwise(accumulate(sizes, initial=0))]
-    moved = (Phrase(bisect_left(chiefs, a), bisect_left(chiefs, b), x) for a, b, x in tree.phrases)
+    moved = (
+        Phrase(bisect_left(chiefs, a), bisect_left(chiefs, b), x) for a, b, x, *_ in tree.phrases
+    )
     phrases = dict.fromkeys(phrase for phrase in moved if phrase.start < phrase.end)
     return Tree(tuple(tokens), tuple(tree.tags[i] for i in chiefs), tuple(phrases), tree.origin)
 
@@ -45,7 +47,7 @@ def retokenize(tree: Tree, tokens: Sequence[str]) -> Tree:
     tags = [tree.tags[i] if is_word(x) else "PUNCT" for i, x in zip(owners, parts, strict=True)]
     sizes = [bisect_left(cuts, end) - bisect_left(cuts, start) for start, end in pairwise(new)]
 
-    phrases = [Phrase(at[start], at[end], label) for start, end, label in tree.phrases]
+    phrases = [Phrase(at[start], at[end], label) for start, end, label, *_ in tree.phrases]
     taken = {phrase[:2] for phrase in phrases}
     token_at = [bisect_right(new, cut) for cut in cuts]
     for (start, end), tag in zip(pairwise(at), tree.tags, strict=True):

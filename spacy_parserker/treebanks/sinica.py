@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..trees.brackets import read_trees
 from ..trees.spelling import escape
 from ..trees.tree import Tree
+from .brackets import read_trees
 
 # As in "#1:1.[42] NP(property:Nad:新|Head:Nab:書)#。(PERIODCATEGORY)".
 _LINE = re.compile(r"#\S* *(?P<tree>[^\s(]+\(.*\))# *(?P<mark>[^\s(]*).*")

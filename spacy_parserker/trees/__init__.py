@@ -1,1 +1,1 @@
-"""Trees, their bracket notation, and which tokens are words."""
+"""The tree, its edits, and which tokens are words."""

@@ -36,7 +36,7 @@ def find_functions(tree: Tree, words: Sequence[int]) -> dict[Bounds, set[str]]:
 def collapse(tree: Tree, words: Sequence[int]) -> dict[Bounds, Label]:
     """Each span's label. Spans count ``words``, the positions of the tokens that are words."""
     labels = {(w, w + 1): Label((), tree.tags[i] or "X") for w, i in enumerate(words)}
-    for start, end, category in tree.phrases:
+    for start, end, category, *_ in tree.phrases:
         bounds = bisect_left(words, start), bisect_left(words, end)
         if bounds[0] < bounds[1] and category != "ROOT":
             above = labels.get(bounds, ADDED)

@@ -3,9 +3,9 @@ import random
 import pytest
 import torch
 
+from spacy_parserker.analysis.distances import gates, left_extents, to_distances
 from spacy_parserker.baselines import prpn, prpn_training
 from spacy_parserker.baselines.branching import branch
-from spacy_parserker.trees.distances import gates, left_extents, to_distances
 
 from .test_ccm import corpus
 

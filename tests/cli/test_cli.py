@@ -7,7 +7,7 @@ import spacy
 
 import spacy_parserker
 from spacy_parserker.corpus import output
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 from ..invariants import nodes
 

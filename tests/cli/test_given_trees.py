@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_parserker.cli import app
-from spacy_parserker.corpus import pipelines
+from spacy_parserker.components import pipelines
 
 TREE = "(S (NP-SBJ (DT The) (NN mill)) (VP (VBZ opens) (NP (NN today))) (. .))"
 

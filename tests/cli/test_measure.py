@@ -7,12 +7,12 @@ import pytest
 from spacy.vocab import Vocab
 
 from spacy_parserker import complexity, read_treebank
+from spacy_parserker.analysis.complexity import COLUMNS
 from spacy_parserker.cli import main
-from spacy_parserker.corpus.documents import Document, Reading
+from spacy_parserker.components.pipelines import load_pipeline
 from spacy_parserker.corpus.measuring import measure_documents, write_rows
-from spacy_parserker.corpus.pipelines import load_pipeline
+from spacy_parserker.documents.reading import Document, Reading
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.trees.complexity import COLUMNS
 
 TREES = """(S (NP-SBJ (PRP We)) (VP (VBD left) (SBAR (IN as) (S (NP (PRP it)) (VP (VBD rained))))))
 (FRAG (RB Not) (NP (NN today)) (. .))"""
@@ -24,7 +24,7 @@ def read_table(text):
 
 def test_a_treebank_needs_no_model(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("spacy_parserker.corpus.pipelines.load_pipeline", None)
+    monkeypatch.setattr("spacy_parserker.components.pipelines.load_pipeline", None)
     (tmp_path / "=a,b.mrg").write_text(TREES)
     monkeypatch.setattr(sys, "argv", ["parserker", "measure", "=a,b.mrg"])
     with pytest.raises(SystemExit) as stop:

@@ -8,7 +8,7 @@ import spacy_parserker as parserker
 from spacy_parserker.doc.references import reference_doc, reference_tree
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.trees.brackets import read_trees, write_tree
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 from .test_labelled import TREES as PLAIN
 from .test_labelled import found, train

@@ -14,7 +14,7 @@ from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.codebook import OFTEN, CodeBook, anchor_codes
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.labels import ADDED, Label
 
 from ..invariants import check, nodes, texts

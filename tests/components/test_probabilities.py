@@ -5,12 +5,12 @@ import pytest
 import spacy
 
 from project.scripts.calibrate import add_calibration
-from spacy_parserker.corpus.pipelines import parse_trees
+from spacy_parserker.components.pipelines import parse_trees
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.evaluation.calibration import score_probabilities
 from spacy_parserker.model.catalogue import find_folder
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 from ..tiny import SAMPLE
 

@@ -3,7 +3,7 @@
 import spacy
 
 import spacy_parserker
-from spacy_parserker.corpus.pipelines import load_pipeline
+from spacy_parserker.components.pipelines import load_pipeline
 
 from ..invariants import check, texts
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from spacy_parserker.corpus import indexing
+from spacy_parserker.indexes import indexing
 
 from .samples import TEXTS
 

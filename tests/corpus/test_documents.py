@@ -11,10 +11,10 @@ import duckdb
 import pytest
 import spacy
 
-from spacy_parserker.corpus.documents import Reading, read_documents
+from spacy_parserker.documents.reading import Reading, read_documents
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.training.readers import make_text_reader, make_tree_reader
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 ROWS = [("a1", '"Is it late?" Zoë asked; we ate, too.'), ("b2", "A title\n\nThe café\topens.")]
 OBJECTS = [{"id": own, "text": text} for own, text in ROWS]

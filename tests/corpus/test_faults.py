@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from spacy_parserker import open_index
-from spacy_parserker.corpus import distributed, shards
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.indexes import distributed, shards
 
 from ..tiny import ROOT
 from .samples import rows, search

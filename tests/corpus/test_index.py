@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from spacy_parserker.corpus import shards
+from spacy_parserker.indexes import shards
 
 from ..tiny import ROOT, make_model
 from .samples import NASTY, TEXTS, rows, search

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from spacy_parserker import open_index
-from spacy_parserker.corpus import indexing
+from spacy_parserker.analysis.signatures import Signature
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.indexes import indexing
 from spacy_parserker.model.contents import ContentCoder
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.given import to_parse
-from spacy_parserker.trees.signatures import Signature
 
 from ..tiny import ROOT, SAMPLE, load_encoder, make_encoder
 from .samples import rows, search

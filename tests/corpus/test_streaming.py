@@ -1,8 +1,8 @@
 from itertools import count, islice
 
 from spacy_parserker.corpus import streaming
-from spacy_parserker.corpus.documents import Document, Reading
 from spacy_parserker.doc import texts
+from spacy_parserker.documents.reading import Document, Reading
 
 from ..tiny import SAMPLE
 

@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 import spacy_parserker as parserker
 from spacy_parserker import find_pattern, find_phrases, from_tree, read_treebank
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
-from spacy_parserker.trees.brackets import write_tree
+from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.trees.tree import Phrase, Tree
 
 CASES = Path(__file__).parents[1] / "treebanks/cases"

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from spacy_parserker.benchmarks.sentences import score, write_sentence
 from spacy_parserker.doc.sentences import split_sentences
 from spacy_parserker.doc.texts import passages
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 from ..invariants import check
 from ..tiny import SAMPLE

@@ -3,9 +3,9 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_parserker import from_tree, without_clauses
+from spacy_parserker.analysis.tags import to_universal
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.trees.brackets import read_trees
-from spacy_parserker.trees.tags import to_universal
+from spacy_parserker.treebanks.brackets import read_trees
 
 VOCAB = spacy.vocab.Vocab()
 # A star marks the word that the whole tree is about.

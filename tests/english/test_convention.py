@@ -5,7 +5,7 @@ import pytest
 from project.scripts.english.branches import to_branch, to_tree
 from project.scripts.english.convention import make_classic
 from project.scripts.english.hyphens import join_hyphens, split_hyphens
-from spacy_parserker.trees.brackets import read_trees, write_tree
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 
 def read(text):

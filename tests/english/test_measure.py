@@ -1,7 +1,7 @@
 """The figures of evaluate-english."""
 
 from project.scripts.english.measure import score
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 
 def test_a_function_tag_needs_the_right_words():

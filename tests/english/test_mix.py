@@ -10,7 +10,7 @@ from project.scripts.english.branches import to_branch
 from project.scripts.english.masc import masc_files, read_masc
 from project.scripts.english.reworking import Reworker
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.trees.brackets import read_trees, write_tree
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 # Between them, they fill every slot of the patterns.
 TREES = """

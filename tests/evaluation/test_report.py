@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from spacy_parserker.analysis.signatures import Signature
 from spacy_parserker.cli.evaluate import evaluate
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.evaluation.codes import code_agreement, search_agreement
 from spacy_parserker.evaluation.predictions import align
 from spacy_parserker.evaluation.report import compare
 from spacy_parserker.evaluation.significance import bootstrap_interval, paired_p_value
-from spacy_parserker.trees.brackets import read_trees
-from spacy_parserker.trees.signatures import Signature
+from spacy_parserker.treebanks.brackets import read_trees
 
 CASES = Path(__file__).parents[1] / "treebanks/cases"
 GOLD = "(TOP (S (NP (PRP We)) (VP (VBD gave) (PRT (RP up)) (, ,) (NP (NP (NN hope)))) (. .)))"

@@ -6,8 +6,8 @@ import pytest
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.evaluation.report import reference_scores
 from spacy_parserker.evaluation.unlabelled import best_binary, score_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.treebanks.penn import read_treebank
-from spacy_parserker.trees.brackets import read_trees
 
 GOLD, TWO, ONE, FLAT = read_trees("""
 (S (NP (DT The) (JJ old) (NN boat)) (VP (VBD cost) (NP ($ $) (CD 5))) (. .))

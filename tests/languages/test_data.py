@@ -6,7 +6,7 @@ import torch
 from project.scripts.languages import gold, measure, penn, teachers, tokenizing, ud
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.sentence import Sentence
-from spacy_parserker.trees.brackets import read_trees, write_tree
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 from ..components.test_storage import FIXTURES
 from ..treebanks.test_conllu import conllu, show

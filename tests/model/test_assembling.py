@@ -7,7 +7,7 @@ import pytest
 from spacy_parserker.model.assembling import assemble
 from spacy_parserker.model.codebook import CodeBook
 from spacy_parserker.model.sentence import Sentence
-from spacy_parserker.trees.brackets import write_tree
+from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.trees.parse import Leaf, Parse
 from spacy_parserker.trees.spelling import plain
 

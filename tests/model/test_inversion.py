@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_parserker.model.inversion import mark_inversions
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.given import to_parse
 
 VERB, SUBJECT, QUOTE = "(VP (VBD said))", "(NP-SBJ (NNP Ann))", "(S-TPC (VP (VB Go)))"

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.catalogue import FOLDER, SHIPPED, find_folder
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.trees.brackets import write_tree
+from spacy_parserker.treebanks.brackets import write_tree
 
 from ..tiny import ROOT
 

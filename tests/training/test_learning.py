@@ -7,7 +7,7 @@ from thinc.api import Adam
 from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 
 from ..invariants import nodes
 

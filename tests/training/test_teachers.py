@@ -33,7 +33,7 @@ def language_model(tmp_path_factory, tiny_encoder):
 
 def phrases(sentences, teacher):
     tree = vote.best_trees(sentences, teacher(sentences))[0]
-    return [" ".join(tree.tokens[start:end]) for start, end, _ in tree.phrases[1:]]
+    return [" ".join(tree.tokens[start:end]) for start, end, *_ in tree.phrases[1:]]
 
 
 def test_the_grammar_matches_brute_force():

@@ -6,7 +6,7 @@ import spacy
 from project.scripts.export import export
 from project.scripts.stages import starting_from
 from spacy_parserker import transformer_config
-from spacy_parserker.corpus.indexing import Indexer
+from spacy_parserker.indexes.indexing import Indexer
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.training import run
 

@@ -92,7 +92,10 @@ def test_tagged_news_keeps_words_and_tags_and_no_chunks(tmp_path, monkeypatch, c
     monkeypatch.setitem(
         assets.MD5, assets.CONLL, hashlib.md5(assets.CONLL.read_bytes()).hexdigest()
     )
-    assert [(x.tokens, x.tags, x.phrases) for x in read_treebank(assets.tagged_news())] == [
+    assert [
+        (x.tokens, x.tags, tuple(y[:3] for y in x.phrases))
+        for x in read_treebank(assets.tagged_news())
+    ] == [
         (("The", "boat", "left"), ("DT", "NN", "VBD"), ((0, 3, "S"),)),
         (("Go", "!"), ("VB", "."), ((0, 2, "S"),)),
     ]

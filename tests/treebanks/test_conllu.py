@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.treebanks import brackets
 from spacy_parserker.treebanks.conllu import read_tokens, read_trees
 from spacy_parserker.treebanks.phrases import CATEGORIES
 from spacy_parserker.treebanks.retokenizing import retokenize
-from spacy_parserker.trees import brackets
 
 TAGS = ["NOUN", "VERB", "ADJ", "ADV", "ADP", "PART", "AUX", "PRON", "PUNCT", "_"]
 RELATIONS = (  # noqa: SIM905

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
+from spacy_parserker.treebanks.brackets import read_back, read_trees, write_tree
 from spacy_parserker.treebanks.kinds import find_kind
 from spacy_parserker.treebanks.penn import read_treebank, write_treebank
 from spacy_parserker.treebanks.reading import read_string
-from spacy_parserker.trees.brackets import read_back, read_trees, write_tree
 from spacy_parserker.trees.categories import split_label
 
 CASES = Path(__file__).parent / "cases"

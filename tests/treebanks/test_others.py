@@ -1,5 +1,5 @@
+from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.treebanks.sinica import read_sinica
-from spacy_parserker.trees.brackets import write_tree
 from spacy_parserker.trees.tree import in_characters
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import read_text, write_files
-from spacy_parserker.trees.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.tree import Tree
 
 FILES = 357

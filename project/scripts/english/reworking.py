@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.trees.brackets import read_trees, write_tree
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 from .branches import Branch, to_branch, to_tree
 

@@ -43,7 +43,7 @@ def split_compounds(tree: Tree) -> Tree:
     parts = [SPELLINGS.get(x, x).replace("_", " ").split() or [x] for x in tree.tokens]
     at = [0, *accumulate(map(len, parts))]
     tags = (tag for tag, words in zip(tree.tags, parts, strict=True) for _ in words)
-    phrases = (Phrase(at[start], at[end], label) for start, end, label in tree.phrases)
+    phrases = (Phrase(at[start], at[end], label) for start, end, label, *_ in tree.phrases)
     return Tree(tuple(word for words in parts for word in words), tuple(tags), tuple(phrases))
 
 

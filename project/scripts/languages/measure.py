@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from spacy_parserker.corpus.pipelines import load_pipeline, parse_trees
+from spacy_parserker.components.pipelines import load_pipeline, parse_trees
 from spacy_parserker.evaluation.calibration import score_probabilities
 from spacy_parserker.evaluation.labelled import LabelledScores
 from spacy_parserker.evaluation.unlabelled import right_branching, score_trees

@@ -9,7 +9,7 @@ from spacy.util import registry
 from thinc.api import get_torch_default_device
 from torch import Tensor
 
-from ...corpus.pipelines import find_parser, load_pipeline
+from ...components.pipelines import find_parser, load_pipeline
 from ...encoders.encoder import Encoder
 from ...encoders.precision import check_precision
 from ...errors import check_setting

@@ -1,0 +1,1 @@
+"""What is computed from a tree: heads, tags, complexity, distances and cuts."""

@@ -1,0 +1,1 @@
+"""Reading documents: text, tables and JSON."""

@@ -1,0 +1,1 @@
+"""Indexes of a corpus: making them, and searching them."""

@@ -1,0 +1,48 @@
+"""The signature of the phrase that a user searches for."""
+
+import re
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..analysis.signatures import Signature, read_signatures
+from ..components.pipelines import find_parser, make_coder, make_pipeline
+from ..doc.getters import add_tokens
+from ..doc.sentences import DocSentence
+from ..errors import ParserkerError
+from .manifest import MODEL, Manifest
+
+_MARKED = re.compile(r"(.*?)\[\[(.*?\]*)\]\](.*)", re.DOTALL)
+
+
+def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
+    """The index's own model, or one that gives the same codes."""
+    model = model or manifest.model or str(folder.resolve() / MODEL)
+    nlp = make_pipeline(model, manifest.lang)
+    if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
+        raise ParserkerError(
+            f"{model} is not the model that made {folder}, so its codes mean nothing there. "
+            "Search with that model, or index again with this one."
+        )
+    return nlp
+
+
+def read_query(nlp: Language, query: str) -> Signature:
+    """The signature of the whole query, or of its part in [[double brackets]], made a node."""
+    marked = _MARKED.fullmatch(query)
+    before, phrase, after = marked.groups() if marked else ("", query, "")
+    if _MARKED.fullmatch(after):
+        raise ParserkerError("The query marks two phrases. Put just one in [[double brackets]].")
+    doc = nlp.tokenizer(before + phrase + after)
+    span = doc.char_span(len(before), len(before + phrase), alignment_mode="expand")
+    sentence = DocSentence(doc, 0, len(doc), [span]) if span else None
+    if sentence is None or not sentence.required:
+        raise ParserkerError("The query's phrase has no word. Give one, or use --code.")
+    parser = find_parser(nlp, "", hashing=True)
+    if len(sentence.words) > parser.settings.max_length:
+        raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
+    [parse] = parser.parse([doc], [[sentence]])
+    start, end = sentence.characters_of(sentence.required[0])
+    node = parse.nodes[next(parse.covering(start, end)) if marked else 0]
+    signatures = read_signatures(add_tokens(parse, doc[:]), make_coder(parser))
+    return next(found for item, found in signatures.items() if item.node == node)

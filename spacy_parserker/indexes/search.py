@@ -1,0 +1,120 @@
+"""Searching an index or a treebank, for ``parserker search`` and from Python."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..analysis.signatures import Signature
+from ..documents.reading import Reading
+from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..patterns import Pattern
+from .hits import Hit, count_matches, find_hits
+from .manifest import is_index
+from .sources import Treebank
+from .stored import StoredIndex
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_USE_A_MODEL = "Parse their words anew with `parserker index --model en_labelled`"
+
+
+def open_index(
+    path: str | PathLike[str],
+    *,
+    model: str | None = None,
+    encoding: str = "utf-8",
+    input_format: str | None = None,
+    skip_bad_trees: bool = False,
+    word_lemma: bool = False,
+) -> "Index":
+    """Open an index, or a treebank's file or folder, for searching."""
+    reading = Reading(
+        encoding,
+        input_format,
+        skip_bad_trees=skip_bad_trees,
+        word_lemma=word_lemma,
+        keep_trees=True,
+    )
+    path = Path(path)
+    return Index(path, StoredIndex(path) if is_index(path) else Treebank(path, reading), model)
+
+
+class Index:
+    """An open index or treebank. Its searches give lists of dicts, as ``--json`` prints them.
+
+    A ``limit`` of None gives every result. ``min_words`` leaves out shorter phrases.
+    """
+
+    def __init__(self, path: Path, source: StoredIndex | Treebank, model: str | None) -> None:
+        self.path, self._source, self._model = path, source, model
+        self.bits = source.manifest.bits if isinstance(source, StoredIndex) else 0
+        self._nlp: Language | None = None
+        if model and not self.bits:
+            message = f"The trees of {path} are searched as they are, with no model."
+            warnings.warn(f"{message} {_USE_A_MODEL}.", ParserkerWarning, stacklevel=3)
+
+    def match(self, pattern: str, *, limit: int | None = None, min_words: int = 1) -> list[Hit]:
+        """The spans that match a tree pattern, in the corpus's order."""
+        _check_limits(limit, min_words)
+        return [*islice(self.stream_matches(pattern, min_words), limit)]
+
+    def stream_matches(self, pattern: str, min_words: int) -> Iterator[Hit]:
+        """The hits of ``match``, as they are found."""
+        compiled = self._compile(pattern)
+        for sentence in self._source.read_sentences():
+            yield from find_hits(compiled, sentence, min_words)
+
+    def count(self, pattern: str, *, min_words: int = 1) -> int:
+        """The number of brackets that match: tags, and each level of a unary chain, too."""
+        _check_limits(None, min_words)
+        compiled = self._compile(pattern)
+        return sum(count_matches(compiled, x, min_words) for x in self._source.read_sentences())
+
+    def similar(self, query: str | int, *, limit: int | None = 10, min_words: int = 1) -> list[Hit]:
+        """The phrases most like a phrase, a sentence's part in [[double brackets]], or a code."""
+        _check_limits(limit, min_words)
+        stored = self.require_codes()
+        if isinstance(query, str):
+            from .queries import read_query
+
+            return stored.find_nearest(read_query(self.load_model(), query), limit, min_words)
+        valid = isinstance(query, Integral) and 0 <= query < 1 << self.bits
+        check_setting("query", query, valid, f"a phrase, or a code of at most {self.bits} bits")
+        return stored.find_nearest(Signature(int(query)), limit, min_words)
+
+    def common_codes(self, *, limit: int | None = 10, min_words: int = 2) -> list[Hit]:
+        """The commonest codes, each with its count and its three commonest phrases."""
+        _check_limits(limit, min_words)
+        return self.require_codes().count_codes(limit, min_words)
+
+    def require_codes(self) -> StoredIndex:
+        """The stored index. Trees that no model made are refused, as they have no codes."""
+        if not isinstance(self._source, StoredIndex) or not self.bits:
+            raise ParserkerError(
+                f"The trees of {self.path} were given, so they have no codes. {_USE_A_MODEL}, "
+                "or search by pattern."
+            )
+        return self._source
+
+    def load_model(self) -> "Language":
+        """The pipeline that parses queries. It is loaded once."""
+        from .queries import load_model
+
+        self._nlp = self._nlp or load_model(self.path, self.require_codes().manifest, self._model)
+        return self._nlp
+
+    def _compile(self, pattern: str) -> Pattern:
+        compiled = Pattern(pattern)
+        compiled.check(self._source.is_labelled)
+        return compiled
+
+
+def _check_limits(limit: int | None, min_words: int) -> None:
+    for name, value in ("limit", 1 if limit is None else limit), ("min_words", min_words):
+        valid = isinstance(value, int) and 1 <= value <= 10**9
+        check_setting(name, value, valid, "a whole number from 1 to a billion")

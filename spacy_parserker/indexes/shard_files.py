@@ -1,0 +1,108 @@
+"""A shard's Parquet file: its columns, and writing and checking it."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..analysis.signatures import CONTENT_BITS
+from ..files import write_files
+from .manifest import FORMAT
+from .rows import Row
+
+SCHEMA = pa.schema(
+    {
+        "document": pa.string(),
+        "start": pa.int64(),
+        "end": pa.int64(),
+        "text": pa.string(),
+        "words": pa.int32(),
+        "code": pa.int64(),
+        "category": pa.string(),
+        "probability": pa.float32(),
+        "node": pa.int32(),  # Its number in its sentence, in pre-order.
+        "parent": pa.int32(),
+        "sentence_start": pa.int64(),
+        # Rows share their sentence, in memory and on disk. Readers see a plain string.
+        "sentence": pa.dictionary(pa.int32(), pa.string()),
+        # Only a sentence's root has these: its brackets, and its tokens' bounds in ``sentence``.
+        "tree": pa.string(),
+        "tokens": pa.list_(pa.list_(pa.int32())),
+        # Format 2 adds the rest.
+        "untagged": pa.list_(pa.int32()),  # On a root: the positions of the tokens with no tag.
+        "children": pa.string(),
+        "content": pa.binary(CONTENT_BITS // 8),
+    }
+)
+ROW_GROUP = 32_768
+# In a file's metadata, this is followed by a CRC-32 of the file's other bytes, in hexadecimal.
+_MARK = b"crc32\t"
+
+
+def write_shard(path: Path, rows: Sequence[Row], skipped: list[str]) -> None:
+    """Write a shard's rows and what it left out. The file appears only when it is whole."""
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink,
+        SCHEMA,
+        compression="zstd",
+        use_dictionary=[name for name in SCHEMA.names if name not in ("tree", "content")],
+        dictionary_pagesize_limit=2**30,  # Past the limit, each row would copy its sentence.
+        store_schema=False,
+        write_page_checksum=True,
+    ) as writer:
+        for first in range(0, len(rows), ROW_GROUP):
+            writer.write_table(_to_table(rows[first : first + ROW_GROUP]))
+        metadata = {"skipped": json.dumps(skipped), "checksum": _MARK.decode() + "0" * 8}
+        writer.add_key_value_metadata(metadata)
+    data = bytearray(sink.getvalue())
+    place, checksum = _compute_checksum(data)
+    data[place] = checksum
+    write_files(path.parent, {path.name: bytes(data)})
+
+
+def read_shard(path: Path, format: int) -> pq.ParquetFile:
+    """A shard that passes its checksums: its pages' in format 1, and later the whole file's."""
+    return open_shard(pa.BufferReader(check_shard(path, format)))
+
+
+def check_shard(path: Path, format: int) -> bytes:
+    """A shard's bytes. If they fail their checksums, the error is an OSError or Arrow's own."""
+    data = path.read_bytes()
+    if format == 1:
+        open_shard(pa.BufferReader(data)).read(use_threads=False)
+    else:
+        place, checksum = _compute_checksum(data)
+        if data[place] != checksum:
+            raise OSError(f"{path.name} fails its checksum")
+    return data
+
+
+def open_shard(source: object) -> pq.ParquetFile:
+    """A reader of an open file, whose rows share their sentences."""
+    return pq.ParquetFile(source, read_dictionary=["sentence"], page_checksum_verification=True)
+
+
+def read_skipped(path: Path) -> list[str] | None:
+    """What a shard left out. None if the shard is missing or damaged."""
+    try:
+        return json.loads(read_shard(path, FORMAT).metadata.metadata[b"skipped"])
+    except (OSError, pa.ArrowException):
+        return None
+
+
+def _to_table(rows: Sequence[Row]) -> pa.Table:
+    numbers: dict[str, int] = {}
+    indices = [numbers.setdefault(row["sentence"], len(numbers)) for row in rows]
+    sentences = pa.DictionaryArray.from_arrays(pa.array(indices, pa.int32()), [*numbers])
+    at = SCHEMA.get_field_index("sentence")
+    return pa.Table.from_pylist(rows, SCHEMA.remove(at)).add_column(at, "sentence", sentences)
+
+
+def _compute_checksum(data: bytes | bytearray) -> tuple[slice, bytes]:
+    """Where a file's checksum stands, and what it should be."""
+    at, view = data.rfind(_MARK) + len(_MARK), memoryview(data)
+    return slice(at, at + 8), b"%08x" % zlib.crc32(view[at + 8 :], zlib.crc32(view[:at]))

@@ -1,0 +1,84 @@
+"""Tests of a node's label: by its spelling, or by a regular expression."""
+
+import re
+from collections.abc import Callable, Collection
+from enum import Enum, auto
+from math import prod
+
+import regex
+
+from ..errors import ParserkerError
+from ..trees.categories import split_label
+from .table import Label
+
+LabelTest = Callable[[Label], bool]
+SECONDS = 1.0  # A regular expression may take this long over one label.
+_MAX_COPIES = 100_000  # Compiling (a{9}){9} makes 81 copies of the a.
+_NO_FUNCTION = re.compile(r"\[[^\]]*\]|-(?:[LR][RSC]B|NONE)-")
+
+
+class View(Enum):
+    """How a test sees a label such as NP-SBJ."""
+
+    AS_ASKED = auto()  # With its function tags only if the test asks for one.
+    WHOLE = auto()
+    CATEGORY = auto()
+
+
+def spell(label: Label) -> str:
+    return label if isinstance(label, str) else "-".join(label)
+
+
+def match_spellings(spellings: Collection[str], view: View, any_case: bool = False) -> LabelTest:
+    """A test for any of some spellings. NP-TMP passes an NP that has TMP among its tags."""
+    fold = str.lower if any_case else str
+    wanted = {fold(spelling) for spelling in spellings}
+    with_functions = [spelling.split("-") for spelling in wanted if "-" in spelling]
+
+    def test(label: Label) -> bool:
+        if view is View.WHOLE:
+            return fold(spell(label)) in wanted
+        if isinstance(label, str):
+            bare = split_label(label)[0] if view is View.CATEGORY else label
+            return fold(label) in wanted or fold(bare) in wanted
+        category, *functions = map(fold, label)
+        return category in wanted or any(
+            first == category and set(rest) <= set(functions) for first, *rest in with_functions
+        )
+
+    return test
+
+
+class Expression:
+    """A regular expression, which is looked for anywhere in a label."""
+
+    def __init__(self, source: str, view: View, any_case: bool = False) -> None:
+        counts = re.findall(r"([)}]?)\{(\d+)", source)
+        innermost = max((int(count) for closing, count in counts if not closing), default=1)
+        if prod(int(n) or 1 for closing, n in counts if closing) * innermost > _MAX_COPIES:
+            raise regex.error(f"it repeats something over {_MAX_COPIES:,} times")
+        self.source, self._view = source, view
+        self.compiled = regex.compile(source, regex.IGNORECASE if any_case else 0)
+        # /-TMP/, /^NP-/ and /SBJ/ ask for function tags. /ADV/ and /PRP/ mean ADVP and pronouns.
+        self._has_hyphen = bool(re.search(r"[A-Z]-|-[(?:]*[A-Z]", _NO_FUNCTION.sub(" ", source)))
+        self._capitals = set(re.findall("[A-Z]{3,}", source)) - {"ADV", "PRP"}
+
+    def __call__(self, label: Label) -> bool:
+        return self.search(label) is not None
+
+    def search(self, label: Label) -> "regex.Match[str] | None":
+        text = self._show(label)
+        try:
+            return self.compiled.search(text, timeout=SECONDS)
+        except (TimeoutError, MemoryError):
+            raise ParserkerError(
+                f"The pattern was stopped, as /{self.source:.40}/ would run for ever on "
+                f"{text!r:.40}. Write it with no repeat inside a repeat."
+            ) from None
+
+    def _show(self, label: Label) -> str:
+        if isinstance(label, str):
+            return split_label(label)[0] if self._view is View.CATEGORY else label
+        is_asked = self._has_hyphen or not self._capitals.isdisjoint(label[1:])
+        is_whole = self._view is View.WHOLE or (self._view is View.AS_ASKED and is_asked)
+        return spell(label) if is_whole else label[0]
