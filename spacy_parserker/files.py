@@ -19,9 +19,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import ParserkerError, ParserkerWarning, first_line
+from .errors import Option, ParserkerError, ParserkerWarning, first_line
 
 STDIN = Path("-")
+ENCODING = Option("encoding")
 _HEAD = 4096  # How many of a file's first bytes are looked at.
 _FAILED_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -108,14 +109,12 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             ) from None
 
 
-def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -> str:
-    return "".join(read_lines(path, encoding, option))
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    return "".join(read_lines(path, encoding))
 
 
-def read_lines(
-    path: Path, encoding: str = "utf-8", option: str = "--encoding", errors: str = "strict"
-) -> Iterator[str]:
-    """A file's lines, with plain newlines. ``option`` is how the user sets the encoding."""
+def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+    """A file's lines, with plain newlines."""
     number = 0
     try:
         with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors, "") as file:
@@ -123,21 +122,26 @@ def read_lines(
                 if "\0" in line:
                     raise ParserkerError(
                         f"{path}, line {number}: has NUL characters, so it is not {encoding} text. "
-                        f"If it is UTF-16, say so with {option}, as utf-16 or utf-16-le."
+                        "If it is UTF-16, say so with ",
+                        ENCODING,
+                        ", as utf-16 or utf-16-le.",
                     )
                 yield line.removeprefix("\ufeff")  # Files that were joined have several marks.
     except UnicodeError as error:
         before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
         number += len((before.decode(encoding, "ignore") + ".").splitlines())
-        raise wrong_encoding(f"{path}, line {number}", encoding, option) from None
+        raise wrong_encoding(f"{path}, line {number}", encoding) from None
     except LookupError as error:
-        raise ParserkerError(f"{first_line(error)}. Give {option} a name like cp1252.") from None
+        raise ParserkerError(
+            f"{first_line(error)}. Give ", ENCODING, " a name like cp1252."
+        ) from None
 
 
-def wrong_encoding(origin: str, encoding: str, option: str) -> ParserkerError:
+def wrong_encoding(origin: str, encoding: str) -> ParserkerError:
     return ParserkerError(
-        f"{origin}: not {encoding} text. Name the file's encoding with {option}, such as cp1252, "
-        "utf-16 or utf-16-le."
+        f"{origin}: not {encoding} text. Name the file's encoding with ",
+        ENCODING,
+        ", such as cp1252, utf-16 or utf-16-le.",
     )
 
 

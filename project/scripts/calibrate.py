@@ -19,7 +19,7 @@ from .assets import choose_treebank
 
 def calibrate(folder: Path, treebank: str = "", encoding: str = "utf-8") -> None:
     check_setting("treebank", treebank, bool(treebank), "held-out trees, with --vars.treebank")
-    trees = read_treebank([choose_treebank(treebank)], encoding=encoding, option="--vars.encoding")
+    trees = read_treebank([choose_treebank(treebank)], encoding=encoding)
     add_calibration(find_folder(str(folder.resolve())), trees)
     print(f"The probabilities of {folder} are calibrated.")
 

@@ -20,13 +20,6 @@ from .records import write_parses
 if TYPE_CHECKING:
     import nltk
 
-# The readers' messages name the command line's flags.
-_KEYWORDS = {
-    "add --skip-bad-trees": "give read_treebank skip_bad_trees=True",
-    "--max-depth": "max_depth",
-    "--input-format": "input_format",
-}
-
 
 def read_treebank(
     path: str | PathLike[str],
@@ -41,18 +34,14 @@ def read_treebank(
 ) -> list[Doc]:
     """A Doc of one sentence for each tree in a file or a folder."""
     _prepare(vocab, prefix)
-    try:
-        trees = penn.read_treebank(
-            [Path(path)],
-            kind=input_format,
-            encoding=encoding,
-            option="encoding=",
-            max_depth=max_depth,
-            skip_bad=skip_bad_trees,
-            word_lemma=word_lemma,
-        )
-    except ParserkerError as error:
-        raise _in_keywords(error) from None
+    trees = penn.read_treebank(
+        [Path(path)],
+        kind=input_format,
+        encoding=encoding,
+        max_depth=max_depth,
+        skip_bad=skip_bad_trees,
+        word_lemma=word_lemma,
+    )
     return [to_doc(tree, vocab, prefix) for tree in trees]
 
 
@@ -67,10 +56,7 @@ def from_tree(
     """A Doc of one sentence, from a bracketed string or an ``nltk.Tree``."""
     _prepare(vocab, prefix)
     if isinstance(tree, str):
-        try:
-            found = list(read_string(tree, "The tree", max_depth=max_depth, word_lemma=word_lemma))
-        except ParserkerError as error:
-            raise _in_keywords(error) from None
+        found = list(read_string(tree, "The tree", max_depth=max_depth, word_lemma=word_lemma))
     elif isinstance(tree, list) and hasattr(tree, "label"):
         found = [from_nltk(tree, word_lemma)]
     else:
@@ -87,13 +73,6 @@ def _prepare(vocab: Vocab, prefix: str) -> None:
     if not isinstance(vocab, Vocab):
         raise ParserkerError(f"vocab is a {type(vocab).__name__}. Give a Vocab, as in nlp.vocab.")
     extensions.register(prefix)
-
-
-def _in_keywords(error: ParserkerError) -> ParserkerError:
-    message = str(error)
-    for flag, keyword in _KEYWORDS.items():
-        message = message.replace(flag, keyword)
-    return ParserkerError(message)
 
 
 def to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:

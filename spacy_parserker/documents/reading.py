@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..errors import Option, ParserkerError, ParserkerWarning, check_setting
 from ..files import STDIN, plain_suffix, read_lines, wrong_encoding
 from ..treebanks import conllu, kinds
 from ..treebanks.reading import declared_encoding, read_string
@@ -44,7 +44,9 @@ class Reading:
 
     def __post_init__(self) -> None:
         known = self.input_format in (None, *FORMATS)
-        check_setting("--input-format", self.input_format, known, f"one of {', '.join(FORMATS)}")
+        check_setting(
+            Option("input_format"), self.input_format, known, f"one of {', '.join(FORMATS)}"
+        )
 
 
 class Document(NamedTuple):
@@ -82,7 +84,7 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
 
     def check(line: str, number: int) -> str:
         if _UNDECODED.search(line):
-            raise wrong_encoding(f"{file}, line {number}", encoding, "--encoding")
+            raise wrong_encoding(f"{file}, line {number}", encoding)
         return line
 
     def checked(lines: Iterable[str]) -> Iterator[str]:

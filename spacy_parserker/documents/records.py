@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ..errors import ParserkerError, first_line
+from ..errors import Option, ParserkerError, first_line
 
 Skip = Callable[[ParserkerError], None]  # Told of a record that cannot be read. It may raise.
 _DELIMITERS = ",;\t|"
@@ -126,11 +126,15 @@ def _read_object(value: Any, origin: str, field: str) -> tuple[str | None, str]:
     if (column := _find(names, field)) is None:
         raise ParserkerError(
             f'{origin}: each {origin.split()[-2]} must be an object like {{"{field}": "..."}}. '
-            f"Name the text's field with --field: this one has {_list(names)}."
+            "Name the text's field with ",
+            Option("field"),
+            f": this one has {_list(names)}.",
         )
     text = "" if values[column] is None else values[column]
     if not isinstance(text, str):
-        raise ParserkerError(f"{origin}: {field!r} is no string. Name the text's with --field.")
+        raise ParserkerError(
+            f"{origin}: {field!r} is no string. Name the text's with ", Option("field"), "."
+        )
     own = None if (at := _find(names, "id")) is None else values[at]
     if re.search("[\ud800-\udfff]", f"{own}{text}"):
         raise ParserkerError(f"{origin}: has half a character. Make it valid Unicode.")
@@ -152,8 +156,9 @@ def _find_header(lines: Sequence[str], source: str, field: str) -> tuple[int, st
     if not headers:
         rows = (_split_row(line, each) for line in lines[:3] for each in _DELIMITERS)
         raise ParserkerError(
-            f"{source} has no column {field!r}. Name the text's column with --field: the header "
-            f"has {_list(max(rows, key=len))}."
+            f"{source} has no column {field!r}. Name the text's column with ",
+            Option("field"),
+            f": the header has {_list(max(rows, key=len))}.",
         )
     return min(headers, key=lambda header: (header[0], -len(header[2])))
 

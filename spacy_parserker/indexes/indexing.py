@@ -15,7 +15,7 @@ from ..cache import digest
 from ..components.pipelines import find_parser, is_pipeline, load_pipeline
 from ..corpus.streaming import cut_passages, gather
 from ..documents.reading import Document, Reading, check_file, read_documents
-from ..errors import ParserkerError, ParserkerWarning
+from ..errors import Option, ParserkerError, ParserkerWarning, spell
 from ..files import write_files
 from ..model.catalogue import SHIPPED, find_folder
 from ..weight_files import read_files
@@ -127,8 +127,8 @@ def _resolve_model(model: str) -> str:
 
 
 def _skip(manifest: Manifest, problem: object) -> None:
-    manifest.skipped.append(str(problem))
-    warnings.warn(f"Skipped {problem}", ParserkerWarning, stacklevel=1)
+    manifest.skipped.append(spell(problem, Option.as_flag))
+    warnings.warn(ParserkerWarning("Skipped ", problem), stacklevel=1)
 
 
 def _name_documents(

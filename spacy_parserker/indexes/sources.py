@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ..documents.reading import Reading, is_treebank, read_documents
-from ..errors import ParserkerError, ParserkerWarning
+from ..errors import Option, ParserkerError, ParserkerWarning
 from ..files import STDIN, list_files
 from ..treebanks.penn import is_note
 from ..trees.given import to_parse
@@ -55,7 +55,11 @@ class Treebank:
                 is_treebank(path, reading)  # If it cannot be read, this says why.
             raise ParserkerError(
                 f"There is no index or treebank in {path}. Make an index with `parserker index`. "
-                "If these are trees, check --encoding, or add --input-format trees."
+                "If these are trees, check ",
+                Option("encoding"),
+                ", or add ",
+                Option("input_format", "trees"),
+                ".",
             )
         if others:
             names = ", ".join(file.name for file in others[:3]) + ", ..." * (len(others) > 3)

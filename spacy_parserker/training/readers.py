@@ -1,9 +1,7 @@
 """Corpus readers: raw text for training, and bracketed trees for scoring or teaching."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,7 +22,6 @@ from .learner import MAX_WORDS
 
 Reader = Callable[[Language], Iterator[Example]]
 PLAIN_SUFFIXES = {"", ".txt", ".text", ".md"}
-_OPTION = re.compile(r"--(encoding|field|input-format|skip-bad-trees|word-lemma)\b")
 
 
 @registry.readers("spacy-parserker.Text.v1")
@@ -42,10 +39,9 @@ def make_text_reader(
     check_setting("min_words", min_words, min_words >= 1, "1 or more")
     valid = min_words <= max_words <= MAX_WORDS
     check_setting("max_words", max_words, valid, f"between min_words and {MAX_WORDS}")
-    with _naming_variables():
-        reading = Reading(
-            encoding, input_format or None, field, lines, False, skip_bad_trees, word_lemma
-        )
+    reading = Reading(
+        encoding, input_format or None, field, lines, False, skip_bad_trees, word_lemma
+    )
     return partial(_text_examples, Path(path), reading, range(min_words, max_words + 1))
 
 
@@ -85,26 +81,13 @@ def corpus_files(path: Path, reading: Reading) -> list[Path]:
     return [file for file in files if file not in others]
 
 
-@contextmanager
-def _naming_variables() -> Iterator[None]:
-    """Have an error name the workflow's variable, in place of a command's option."""
-    try:
-        yield
-    except ParserkerError as error:
-        message = _OPTION.sub(lambda x: f"--vars.{x[1].replace('-', '_')}", str(error))
-        raise ParserkerError(
-            re.sub(r"vars.(skip_bad_trees|word_lemma)", r"\g<0>=true", message)
-        ) from None
-
-
 def _text_examples(
     path: Path, reading: Reading, lengths: range, nlp: Language
 ) -> Iterator[Example]:
     """The sentences with that many words. Of a treebank, only the tokens are kept."""
-    with _naming_variables():
-        files = corpus_files(path, reading)
-        docs = make_docs(nlp, (x for file in files for x in read_documents(file, reading)), reading)
-        sentences = [sentence for doc in docs for sentence in split_sentences(doc)]
+    files = corpus_files(path, reading)
+    docs = make_docs(nlp, (x for file in files for x in read_documents(file, reading)), reading)
+    sentences = [sentence for doc in docs for sentence in split_sentences(doc)]
     kept = [sentence for sentence in sentences if len(sentence.words) in lengths]
     wanted = f"{lengths[0]} to {lengths[-1]} words"
     fix = (
@@ -125,7 +108,6 @@ def _warn(message: str) -> None:
 
 
 def _tree_examples(path: str | None, options: dict[str, Any], nlp: Language) -> Iterator[Example]:
-    with _naming_variables():
-        trees = penn.read_treebank([Path(path)], **options) if path else []
+    trees = penn.read_treebank([Path(path)], **options) if path else []
     for tree in trees:
         yield Example(sentence_doc(nlp.vocab, tree.tokens), reference_doc(nlp.vocab, tree))

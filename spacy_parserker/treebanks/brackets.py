@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Container, Iterator
 from itertools import chain, islice
 
-from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..errors import Message, Option, ParserkerError, ParserkerWarning, check_setting
 from ..trees.categories import split_label
 from ..trees.spelling import escape, unescape
 from ..trees.tree import Phrase, Tree
@@ -81,14 +81,16 @@ def read_trees(
     for line, root, problem, _ in chain(sample, scanned):
         origin = f"{source}, line {line}"
         if problem:
-            report_bad_tree(f"{origin}: {problem}", skip_bad)
+            report_bad_tree(Message(f"{origin}: ", problem), skip_bad)
             yield Tree((), (), (), origin, failed=True)
         else:
             yield TreeBuilder(dialect, word_lemma).build(root, origin)
 
 
-def report_bad_tree(message: str, skip_bad: bool) -> None:
+def report_bad_tree(message: str | Message, skip_bad: bool) -> None:
     """Raise the message, or warn with it if bad trees are to be skipped."""
     if not skip_bad:
-        raise ParserkerError(f"{message} To read the other trees, add --skip-bad-trees.")
-    warnings.warn(f"Skipping a tree. {message}", ParserkerWarning, stacklevel=1)
+        raise ParserkerError(
+            message, " To read a file's other trees, add ", Option("skip_bad_trees", True), "."
+        )
+    warnings.warn(ParserkerWarning("Skipping a tree. ", message), stacklevel=1)

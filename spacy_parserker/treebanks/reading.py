@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import check_setting
+from ..errors import Option, check_setting
 from ..files import STDIN, read_lines, read_text
 from ..trees.tree import Tree
 from . import alpino, conllu, sinica
@@ -24,7 +24,7 @@ def read_string(
     word_lemma: bool = False,
 ) -> Iterator[Tree]:
     """Every tree in the text of the file ``source``, even one that has no tokens."""
-    check_setting("--input-format", kind, kind in (None, *KINDS), " or ".join(KINDS))
+    check_setting(Option("input_format"), kind, kind in (None, *KINDS), " or ".join(KINDS))
     if (kind or find_kind(Path(source), text)) == "conllu":
         return conllu.read_trees(text, source)
     if alpino.is_alpino(text):
@@ -38,14 +38,13 @@ def read_file(
     *,
     kind: str | None = None,
     encoding: str = "utf-8",
-    option: str = "--encoding",
     max_depth: int = MAX_DEPTH,
     skip_bad: bool = False,
     word_lemma: bool = False,
     keep_failed: bool = False,
 ) -> Iterator[Tree]:
     """A file's trees that have a token, and with ``keep_failed`` a parser's marks of failure."""
-    text = read_text(path, declared_encoding(path, encoding), option)
+    text = read_text(path, declared_encoding(path, encoding))
     trees = read_string(
         text, str(path), kind=kind, max_depth=max_depth, skip_bad=skip_bad, word_lemma=word_lemma
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..errors import Message, Option
 from ..trees.categories import WRAPPERS
 
 Bracket = list[Any]  # A label, which may be "", and then words and brackets.
@@ -41,7 +42,7 @@ class Scanned(NamedTuple):
 
     line: int
     root: Bracket
-    problem: str = ""
+    problem: str | Message = ""
     is_text: bool = False  # The problem is words outside any tree.
 
 
@@ -111,8 +112,8 @@ class Scanner:
                     if not self._ran_out:  # Many trees that are never closed look like one.
                         self._ran_out = True
                         return self._read_tree(start)
-                    problem = f"this tree is nested over {self._max_depth} deep. Raise --max-depth."
-                    raise _Fault(start, problem)
+                    problem = f"this tree is nested over {self._max_depth} deep. Raise "
+                    raise _Fault(start, Message(problem, Option("max_depth"), "."))
                 path[-1].append([label or ""])
                 path.append(path[-1][-1])
             elif closing:

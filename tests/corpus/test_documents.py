@@ -88,16 +88,16 @@ def test_options_override(tmp_path):
 @pytest.mark.parametrize(
     "name, data, message",
     [
-        ("a.csv", "kind,body\ntext,Go.\n", "no column 'text'.*--field.*'kind', 'body'"),
+        ("a.csv", "kind,body\ntext,Go.\n", "no column 'text'.*field=.*'kind', 'body'"),
         ("a.csv", "id,text\n1,Go.\n2,One, two\n", "line 3: has 3 cells"),
         ("a.csv", 'id,text\n1,"Go.\n2,Stop.\n', "line 2: .*double quote"),
-        ("a.csv", table(",").encode("cp1252"), "line 2: .*--encoding"),
-        ("a.jsonl", '{"text": "a"}\n{"text": "café"}'.encode("cp1252"), "line 2: .*--encoding"),
-        ("a.jsonl", '{"text": "a"}'.encode("utf-16"), "line 1: .*--encoding"),
-        ("a.jsonl", '{"body": "a"}', "line 1: .*--field.*'body'"),
+        ("a.csv", table(",").encode("cp1252"), "line 2: .*encoding="),
+        ("a.jsonl", '{"text": "a"}\n{"text": "café"}'.encode("cp1252"), "line 2: .*encoding="),
+        ("a.jsonl", '{"text": "a"}'.encode("utf-16"), "line 1: .*encoding="),
+        ("a.jsonl", '{"body": "a"}', "line 1: .*field=.*'body'"),
         ("a.json", '\n[{"text": "a"},\n\n{"text"]', "not valid JSON.*line 4"),
         ("a.json", '[{"text": "a"}, {"text": ["a"]}]', "item 2: 'text' is no string"),
-        ("a.mrg", f"{TREES}(S (NN a)", "line 2: .*--skip-bad-trees"),
+        ("a.mrg", f"{TREES}(S (NN a)", "line 2: .*skip_bad_trees=True"),
     ],
 )
 def test_errors(tmp_path, name, data, message):
@@ -154,7 +154,7 @@ def test_a_bad_tree_is_skipped_when_asked(cli, tmp_path):
         assert len(cli("parse", "a.mrg", "--skip-bad-trees").splitlines()) == 1
     assert len(caught) == 1
     for make_reader in make_text_reader, make_tree_reader:
-        with pytest.raises(ParserkerError, match="--vars.skip_bad_trees=true"):
+        with pytest.raises(ParserkerError, match="skip_bad_trees=True"):
             list(make_reader("a.mrg")(spacy.blank("en")))
         with pytest.warns(ParserkerWarning, match="line 2"):
             assert len(list(make_reader("a.mrg", skip_bad_trees=True)(spacy.blank("en")))) == 1

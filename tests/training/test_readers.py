@@ -43,7 +43,7 @@ def test_every_kind_of_file_gives_only_tokens(tmp_path, name, text, encoding):
     [
         ("a.jsonl", b'{"text": "cut \\ud83d"}', "line 1: .*valid Unicode"),
         ("a.txt", b"", "no sentence of 3 to 40 words"),
-        ("a.txt", TEXT.encode("cp1252"), "line 3: .*--vars.encoding"),
+        ("a.txt", TEXT.encode("cp1252"), "line 3: .*encoding="),
         ("a.jsonl", b'{"text": "a"}\n{"txt": "b"}', "line 2: each line must be"),
     ],
 )

@@ -116,7 +116,7 @@ def test_errors_give_the_file_and_line(text, message):
 
 def test_depth_has_a_limit_and_needs_no_recursion():
     text = "(S (X a) " * 20_000 + "(X a)" + ")" * 20_000
-    with pytest.raises(ParserkerError, match="nested over 10000 deep. Raise --max-depth"):
+    with pytest.raises(ParserkerError, match="nested over 10000 deep. Raise max_depth="):
         list(read_trees(text))
     [tree] = read_trees(text, max_depth=20_000)
     assert write_tree(tree) == text

@@ -157,7 +157,7 @@ def test_an_index_reads_every_leaf_back_as_a_token():
 )
 def test_a_bad_tree_is_skipped_whole_with_its_line(wrap, bad):
     text = "\n".join(map(wrap.format, [GOOD, bad, GOOD, bad, GOOD]))
-    with pytest.raises(ParserkerError, match="a, line [234]: .*-LRB-.*--skip-bad-trees"):
+    with pytest.raises(ParserkerError, match="a, line [234]: .*-LRB-.*skip_bad_trees=True"):
         rewritten(text)
     with pytest.warns(ParserkerWarning, match=r"a, line \d") as caught:
         assert rewritten(text, skip_bad=True) == "\n".join([GOOD] * 3)

@@ -26,7 +26,7 @@ def test_files_as_people_save_them(tmp_path, text, written_as, read_as):
 @pytest.mark.parametrize("encoding, line", [("cp1252", 2), ("utf-16", 1)])
 def test_another_encoding_names_the_option_and_the_line(tmp_path, encoding, line):
     (tmp_path / "a.mrg").write_bytes(TEXT.encode(encoding))
-    with pytest.raises(ParserkerError, match=f"a.mrg, line {line}: .*--encoding"):
+    with pytest.raises(ParserkerError, match=f"a.mrg, line {line}: .*encoding="):
         read_treebank([tmp_path])
 
 
