@@ -10,6 +10,7 @@ from . import options, streams
 PARTS = ("speed", "start-up", "chart", "scaling", "service")
 
 
+@options.for_input("lines", "tokenized")
 def benchmark(
     files: Annotated[
         list[Path] | None, Argument(help="English text. Each paragraph becomes a Doc.")
@@ -30,18 +31,13 @@ def benchmark(
         str, Option(help="The stock transformer's model.")
     ] = "FacebookAI/roberta-base",
     rounds: Annotated[int, Option(min=1, help="Take the median of this many runs.")] = 3,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     gpu: options.Gpu = None,
 ) -> None:
     """Measure speed and memory, beside a stock transformer with no parser on top."""
     parts, models = parts or list(PARTS[:3]), models or ["en", "en:fastest", "en_small"]
     if unknown := set(parts) - set(PARTS):
         raise ParserkerError(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
-    reading = Reading(encoding, input_format, field, False, False, skip_bad_trees, word_lemma)
     documents = streams.open_documents(files, None, reading) if files else []
     text = "\n\n".join(document.read_text() for document in documents)
     if not text.strip() and parts != ["chart"]:

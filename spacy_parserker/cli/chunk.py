@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ from ..errors import ParserkerError
 from . import options, streams
 
 
+@options.for_input()
 def chunk(
     files: options.Files = None,
     text: options.Text = None,
@@ -19,14 +21,8 @@ def chunk(
     format: Annotated[Literal["text", "jsonl"], Option("--format", "-f")] = "text",
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    lines: options.Lines = False,
-    tokenized: options.Tokenized = False,
     progress: options.Progress = None,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
@@ -34,9 +30,7 @@ def chunk(
     if max_chars is None and max_words is None:
         raise ParserkerError("The pieces have no length. Give --max-chars, --max-words or both.")
     output = options.check_output(output, overwrite)
-    reading = Reading(
-        encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma, model is None
-    )
+    reading = replace(reading, keep_trees=model is None)
     documents = streams.open_documents(files, text, reading, output)
 
     from ..analysis.cutting import Length

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ from ..patterns import Pattern
 from . import options, streams
 
 
+@options.for_input()
 def draw(
     files: options.Files = None,
     text: options.Text = None,
@@ -23,13 +25,7 @@ def draw(
     pattern: Annotated[str | None, Option(help="Mark the matches of this Tregex pattern.")] = None,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    lines: options.Lines = False,
-    tokenized: options.Tokenized = False,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
@@ -39,9 +35,7 @@ def draw(
     drawable = format is not None or ending not in (".png", ".pdf", ".jpg", ".jpeg")
     check_setting("--output", str(output), drawable, "a name that ends in .svg, .html or .txt")
     output = options.check_output(output, overwrite)
-    reading = Reading(
-        encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma, model is None
-    )
+    reading = replace(reading, keep_trees=model is None)
     compiled = None if pattern is None else Pattern(pattern)
     documents = streams.open_documents(files, text, reading, output)
 

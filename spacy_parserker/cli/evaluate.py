@@ -5,25 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..documents.reading import Reading
 from ..errors import ParserkerError, check_setting
 from ..files import replacing
 from ..render.text import escape_controls
 from ..treebanks.brackets import MAX_DEPTH
 from ..treebanks.penn import read_treebank
-from .options import (
-    Encoding,
-    Gpu,
-    Lang,
-    Output,
-    Overwrite,
-    Precision,
-    SkipBadTrees,
-    TreeFormat,
-    WordLemma,
-    check_output,
-)
+from .options import USUAL, Gpu, Lang, Output, Overwrite, Precision, check_output, for_input
 
 
+@for_input(only_trees=True)
 def evaluate(
     treebank: Annotated[list[Path], Argument(help="Files or folders of trees.")],
     models: Annotated[
@@ -47,10 +38,7 @@ def evaluate(
     plot: Annotated[Path | None, Option(help="Draw the scores in a .png, .svg or .pdf.")] = None,
     overwrite: Overwrite = False,
     max_depth: Annotated[int, Option(help="Refuse trees nested deeper than this.")] = MAX_DEPTH,
-    encoding: Encoding = "utf-8",
-    input_format: TreeFormat = None,
-    skip_bad_trees: SkipBadTrees = False,
-    word_lemma: WordLemma = False,
+    reading: Reading = USUAL,
     precision: Precision = None,
     gpu: Gpu = None,
 ) -> None:
@@ -69,12 +57,12 @@ def evaluate(
         raise ParserkerError("--codes measures a model's codes. Name one with --model.")
     read = partial(
         read_treebank,
-        encoding=encoding,
+        encoding=reading.encoding,
         max_depth=max_depth,
-        skip_bad=skip_bad_trees,
+        skip_bad=reading.skip_bad_trees,
         keep_failed=True,
     )
-    with_gaps = read(treebank, kind=input_format, word_lemma=word_lemma)
+    with_gaps = read(treebank, kind=reading.input_format, word_lemma=reading.word_lemma)
     gold = [tree for tree in with_gaps if tree.tokens]
     models, predicted = models or ([] if predicted else ["auto"]), predicted or []
     names = [*models, *map(str, predicted)] if len(models) + len(predicted) > 1 else ["model"]

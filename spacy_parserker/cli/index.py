@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from ..render.text import escape_controls
 from . import options
 
 
+@options.for_input("tokenized")
 def index(
     inputs: Annotated[list[Path], Argument(help="Files or folders.")],
     output: Annotated[Path, Argument(help="The index's folder.")],
@@ -23,13 +25,8 @@ def index(
     workers: Annotated[
         int | None, Option(min=1, help="On Ray. By default one for each GPU, or else each CPU.")
     ] = None,
-    lines: options.Lines = False,
     progress: options.Progress = None,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
@@ -42,16 +39,7 @@ def index(
 
     runner = RayRunner(address, workers) if on_ray else run_here
     progress = sys.stderr.isatty() if progress is None else progress
-    reading = Reading(
-        encoding,
-        input_format,
-        field,
-        lines,
-        False,
-        skip_bad_trees,
-        word_lemma,
-        keep_trees=not model,
-    )
+    reading = replace(reading, keep_trees=not model)
     indexer = Indexer(model or "auto", lang, precision, gpu, reading, progress, runner)
     manifest = indexer.build(inputs, output, overwrite)
     counts = f"Shards: {len(manifest.shards or ())}. Skipped: {len(manifest.skipped)}."

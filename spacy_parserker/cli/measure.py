@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -14,6 +15,7 @@ _MODEL = (
 )
 
 
+@options.for_input()
 def measure(
     files: options.Files = None,
     text: options.Text = None,
@@ -21,22 +23,14 @@ def measure(
     lang: options.Lang = None,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    lines: options.Lines = False,
-    tokenized: options.Tokenized = False,
     progress: options.Progress = None,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
     """Measure syntactic complexity, and write one row of CSV for each document."""
     output = options.check_output(output, overwrite)
-    reading = Reading(
-        encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma, model is None
-    )
+    reading = replace(reading, keep_trees=model is None)
     documents = streams.open_documents(files, text, reading, output)
 
     from ..corpus.measuring import measure_documents, write_rows

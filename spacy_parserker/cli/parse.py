@@ -9,6 +9,7 @@ from . import options, streams
 Format = Literal["brackets", "jsonl", "nested", "forest", "binary", "docbin"]
 
 
+@options.for_input()
 def parse(
     files: options.Files = None,
     text: options.Text = None,
@@ -17,14 +18,8 @@ def parse(
     format: Annotated[Format, Option("--format", "-f")] = "brackets",
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    lines: options.Lines = False,
-    tokenized: options.Tokenized = False,
     progress: options.Progress = None,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.InputFormat = None,
-    field: options.Field = "text",
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     precision: options.Precision = None,
     gpu: options.Gpu = None,
     best: Annotated[
@@ -36,7 +31,6 @@ def parse(
     listable = best is None or format in ("brackets", "jsonl")
     check_setting("--format", format, listable, "brackets or jsonl, or leave --best out")
     output = options.check_output(output, overwrite)
-    reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
     documents = streams.open_documents(files, text, reading, output)
 
     from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeline

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..documents.reading import Reading
 from ..errors import ParserkerError, check_setting
 from ..render.text import visible
 from . import options, streams
@@ -14,6 +15,7 @@ from . import options, streams
 CONTEXT = 40  # Characters on either side of a hit.
 
 
+@options.for_input(only_trees=True)
 def search(
     folder: Annotated[
         Path, Argument(metavar="INDEX", help="An index, or a treebank's file or folder.")
@@ -36,10 +38,7 @@ def search(
     model: Annotated[
         str | None, Option("--model", "-m", help="By default, the one that made the index.")
     ] = None,
-    encoding: options.Encoding = "utf-8",
-    input_format: options.TreeFormat = None,
-    skip_bad_trees: options.SkipBadTrees = False,
-    word_lemma: options.WordLemma = False,
+    reading: Reading = options.USUAL,
     gpu: options.Gpu = None,
 ) -> None:
     """List the phrases that match a tree pattern, or that are most like a given one."""
@@ -48,16 +47,9 @@ def search(
     if count and pattern is None:
         raise ParserkerError("--count counts a pattern's matches. Give one with --pattern.")
 
-    from ..indexes.search import open_index
+    from ..indexes.search import Index
 
-    index = open_index(
-        folder,
-        model=model,
-        encoding=encoding,
-        input_format=input_format,
-        skip_bad_trees=skip_bad_trees,
-        word_lemma=word_lemma,
-    )
+    index = Index(folder, reading, model)
     if pattern is None:
         index.require_codes()
     if index.bits and (query is not None or model):

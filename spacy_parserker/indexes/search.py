@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from numbers import Integral
 from os import PathLike
@@ -33,15 +34,8 @@ def open_index(
     word_lemma: bool = False,
 ) -> "Index":
     """Open an index, or a treebank's file or folder, for searching."""
-    reading = Reading(
-        encoding,
-        input_format,
-        skip_bad_trees=skip_bad_trees,
-        word_lemma=word_lemma,
-        keep_trees=True,
-    )
-    path = Path(path)
-    return Index(path, StoredIndex(path) if is_index(path) else Treebank(path, reading), model)
+    reading = Reading(encoding, input_format, skip_bad_trees=skip_bad_trees, word_lemma=word_lemma)
+    return Index(Path(path), reading, model)
 
 
 class Index:
@@ -50,7 +44,9 @@ class Index:
     A ``limit`` of None gives every result. ``min_words`` leaves out shorter phrases.
     """
 
-    def __init__(self, path: Path, source: StoredIndex | Treebank, model: str | None) -> None:
+    def __init__(self, path: Path, reading: Reading, model: str | None) -> None:
+        reading = replace(reading, keep_trees=True)
+        source = StoredIndex(path) if is_index(path) else Treebank(path, reading)
         self.path, self._source, self._model = path, source, model
         self.bits = source.manifest.bits if isinstance(source, StoredIndex) else 0
         self._nlp: Language | None = None
