@@ -1,7 +1,7 @@
 title: "Parserker: a constituency parser from raw text"
 description: >
   Trains a parser with no treebank. Set a variable after the project's folder, as in
-  `spacy project run train . --vars.corpus=my.txt`. docs/training.md explains them all.
+  `spacy project run train . --vars.corpus=my.txt`. Start at docs/training.md.
 
 vars:
   # What to train on. With no corpus: GUM if it is there, or else project/sample.txt.

@@ -53,7 +53,7 @@ def fit(
     nlp = spacy.load(tags) if tags not in ("", "gold") else spacy.blank(lang)
     docs = [doc for corpus in corpora for doc in _docs(nlp, corpus, options or {}, tags == "gold")]
     examples = [Example(doc, doc) for doc in nlp.pipe(docs)]
-    with run.explaining_config_errors(Path("docs/parsers.md")):
+    with run.explaining_config_errors(Path("docs/research.md")):
         config = ({"classes": "tags"} if tags else {}) | config
         pipe: Any = nlp.add_pipe(f"parserker_{parser}", config=config)
     spacy.util.logger.setLevel(logging.INFO)
