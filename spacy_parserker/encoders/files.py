@@ -1,6 +1,5 @@
 """Encoders to and from files: safetensors and JSON only."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import safetensors.torch
@@ -13,10 +12,9 @@ from .download import download_base
 from .encoder import Base, Encoder, EncoderId
 from .engine import Engine
 from .fingerprints import fingerprint_tensors
-from .hub import find_cached_commit
 from .pieces import Pieces
 
-# Format 2 adds a delta, and may leave the base out. A base alone is still written as format 1.
+# Format 2 adds a delta, and may leave the base out.
 FORMAT = 2
 SETTINGS, WEIGHTS, TOKENIZER = BASE_FILES = (
     "encoder.json",
@@ -31,7 +29,7 @@ def encoder_to_files(encoder: Encoder, with_base: bool = True) -> dict[str, byte
     base, files = encoder.base, delta_to_files(encoder.delta)
     with_base = with_base or not base.is_downloadable
     settings = {
-        "format": 1 if with_base and not files else 2,
+        "format": FORMAT,
         "name": base.name,
         "revision": base.revision,
         "fingerprint": base.fingerprint,
@@ -73,10 +71,7 @@ def delta_from_files(files: Files) -> Delta:
 
 
 def download_known_base(wanted: EncoderId) -> Base:
-    """The base of an encoder that something was trained on. The cache is tried first."""
-    if commit := find_cached_commit(wanted.name, wanted.revision):
-        with suppress(ParserkerError):
-            return check_base(download_base(wanted.name, commit, wanted.layers), wanted)
+    """The base of an encoder that something was trained on."""
     return check_base(download_base(wanted.name, wanted.revision, wanted.layers), wanted)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,10 @@ def fetch_file(name: str, revision: str | None, file: str) -> Path | None:
     """One of a model's files, or None if it has no such file. ``name`` may be a folder."""
     if Path(name).is_dir():
         return Path(name, file) if Path(name, file).is_file() else None
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import errors, hf_hub_download
 
-    if is_commit(revision) and (known := try_to_load_from_cache(name, file, revision=revision)):
-        return Path(known) if isinstance(known, str) else None  # Or it is known to be missing.
+    if known := _look_up(name, revision, file):
+        return Path(known) if isinstance(known, str) else None
     try:
         return Path(hf_hub_download(name, file, revision=revision))
     except errors.LocalEntryNotFoundError:  # The Hub was not reached.
@@ -27,31 +27,22 @@ def fetch_file(name: str, revision: str | None, file: str) -> Path | None:
         return None
 
 
-def find_cached_commit(name: str, revision: str | None) -> str | None:
-    """The commit that a branch had when it was last downloaded, if it ever was."""
-    if Path(name).is_dir() or is_commit(revision):
+def load_cache_first(kind: Any, name: str | None, needs: str, **settings: Any) -> Any:
+    """Load a class of transformers, with no request if the cache has the file that it ``needs``.
+
+    Left to itself, transformers asks the Hub even about a commit, and fails if it gets no answer.
+    """
+    known = _look_up(name, settings.get("revision"), needs)
+    return kind.from_pretrained(Path(known).parent if isinstance(known, str) else name, **settings)
+
+
+def _look_up(name: str | None, revision: str | None, file: str) -> object:
+    """A commit's file in the cache: its path, a mark that the commit lacks it, or else None."""
+    if not name or Path(name).is_dir() or not re.fullmatch("[0-9a-f]{40}", revision or ""):
         return None
     from huggingface_hub import try_to_load_from_cache
 
-    with suppress(ValueError):  # It is no name of a model.
-        if isinstance(known := try_to_load_from_cache(name, "config.json", revision=revision), str):
-            return Path(known).parent.name
-    return None
-
-
-def load_cache_first(kind: Any, name: str | None, needs: str, **settings: Any) -> Any:
-    """Load a class of transformers, with no request if the cache has the file that it ``needs``."""
-    if name and is_commit(revision := settings.get("revision")) and not Path(name).is_dir():
-        from huggingface_hub import try_to_load_from_cache
-
-        if isinstance(known := try_to_load_from_cache(name, needs, revision=revision), str):
-            with suppress(OSError):
-                return kind.from_pretrained(Path(known).parent, **settings)
-    return kind.from_pretrained(name, **settings)
-
-
-def is_commit(revision: str | None) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{40}", revision or ""))
+    return try_to_load_from_cache(name, file, revision=revision)
 
 
 @contextmanager
