@@ -1,23 +1,21 @@
 """Finding and reading text files, and writing so that nothing half-written ever looks whole."""
 
-import bz2
 import codecs
 import errno
-import gzip
 import io
-import lzma
 import os
 import re
 import shutil
 import sys
 import tempfile
 import warnings
-import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import smart_open
 
 from .errors import Option, ParserkerError, ParserkerWarning, first_line
 
@@ -26,28 +24,17 @@ ENCODING = Option("encoding")
 _HEAD = 4096  # How many of a file's first bytes are looked at.
 _FAILED_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
-
-def _open_zstd(data: io.BufferedReader) -> Any:
-    import pyarrow
-
-    return pyarrow.CompressedInputStream(data, "zstd")
-
-
-# The first bytes of each kind of compressed file, and of each kind that is refused.
-_COMPRESSED: dict[bytes, Callable[[io.BufferedReader], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\0|\]\0\0": lzma.open,
-    rb"\(\xb5/\xfd": _open_zstd,
-}
+# The first bytes of each kind of file that is refused.
 _REFUSED = {
     rb"\{\\rtf": "an RTF file. Save it as plain text",
     rb"%PDF-": "a PDF file. Export its text, as with pdftotext",
     rb"\xd0\xcf\x11\xe0": "an Office file. Save it as plain text or CSV",
     rb"PK\x03\x04": "an Office file or a ZIP archive. Save it as plain text or CSV, or unpack it",
     rb"(?s).{257}ustar(\0|  \0)": "a tar archive. Unpack it, and name the folder",
+    rb"\x1f\x8b|BZh[1-9]1AY&SY|\xfd7zXZ|\(\xb5/\xfd": "compressed. Unpack it, or end its name in "
+    ".gz, .bz2, .xz or .zst",
 }
-_COMPRESSED_ENDINGS = {".gz", ".bz2", ".xz", ".lzma", ".zst"}
+_COMPRESSED_ENDINGS = {".gz", ".bz2", ".xz", ".zst"}
 _TEXT_ENDINGS = {".txt", ".csv", ".tsv", ".conllu", ".mrg", ".json", ".jsonl", ".ndjson"}
 _NO_TEXT_NAME = re.compile(
     r"thumbs\.db|desktop\.ini|icon\r|~\$.*|.*\.(jpe?g|png|gif|bmp|tiff?|webp|svg|ico|mp[34]|wav"
@@ -90,23 +77,22 @@ def plain_suffix(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """A file's bytes, decompressed. A PDF, an archive or the like is refused."""
-    stream: Any = sys.stdin.buffer if path == STDIN else io.FileIO(path)
-    with io.BufferedReader(stream) as raw:
-        head = raw.peek(_HEAD)
-        unpack = next((call for mark, call in _COMPRESSED.items() if re.match(mark, head)), None)
-        try:
-            with io.BufferedReader(unpack(raw)) if unpack else raw as data:
-                for mark, problem in _REFUSED.items():
-                    if re.match(mark, data.peek(_HEAD)):
-                        raise ParserkerError(f"{path} is {problem}.")
-                yield data
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            if not unpack:
-                raise
-            raise ParserkerError(
-                f"{path} is damaged or cut short ({first_line(error)}). Copy it again."
-            ) from None
+    """A file's bytes, decompressed as its ending says. A PDF, an archive or the like is refused."""
+    try:
+        # A whole path is never taken for an address.
+        stream: Any = sys.stdin.buffer if path == STDIN else smart_open.open(path.absolute(), "rb")
+        with io.BufferedReader(stream) as data:
+            for mark, problem in _REFUSED.items():
+                if re.match(mark, data.peek(_HEAD)):
+                    raise ParserkerError(f"{path} is {problem}.")
+            yield data
+    except Exception as error:  # Each kind of compression has errors of its own.
+        is_packed = path.suffix.lower() in _COMPRESSED_ENDINGS
+        if not is_packed or isinstance(error, ValueError | LookupError | PermissionError):
+            raise
+        raise ParserkerError(
+            f"{path} is damaged or cut short ({first_line(error)}). Copy it again."
+        ) from None
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
@@ -117,8 +103,8 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> I
     """A file's lines, with plain newlines."""
     number = 0
     try:
-        with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors, "") as file:
-            for number, line in enumerate(_with_plain_ends(file), 1):
+        with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors) as file:
+            for number, line in enumerate(file, 1):
                 if "\0" in line:
                     raise ParserkerError(
                         f"{path}, line {number}: has NUL characters, so it is not {encoding} text. "
@@ -167,15 +153,6 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         with replacing(folder / name) as scratch:
             scratch.write_bytes(data)
-
-
-def _with_plain_ends(lines: Iterable[str]) -> Iterator[str]:
-    """Lines that end in LF. CR CR LF, left by converting a file twice, is one line end."""
-    after_cr = False
-    for line in lines:
-        if not (after_cr and line == "\r\n"):
-            yield line.rstrip("\r\n") + "\n" * line.endswith(("\r", "\n"))
-        after_cr = line.endswith("\r")
 
 
 def _identify(path: Path | int) -> tuple[int, int] | None:

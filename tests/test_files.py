@@ -12,27 +12,38 @@ from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.files import list_files, read_text
 
 TEXT = "The café opens\nlate.\n\nWe ate.\n"
-PACKERS = [gzip.compress, bz2.compress, lzma.compress, pyarrow.Codec("zstd").compress]
+PACKERS = {
+    "a.gz": gzip.compress,
+    "a.BZ2": bz2.compress,
+    "a.xz": lzma.compress,
+    "a.zst": pyarrow.Codec("zstd").compress,
+}
 
 
-@pytest.mark.parametrize("pack", [bytes, *PACKERS])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
-def test_compression_and_line_ends_change_nothing(tmp_path, pack, end):
-    (tmp_path / "a").write_bytes(pack(TEXT.replace("\n", end).encode("utf-8-sig")))
-    assert read_text(tmp_path / "a") == TEXT
+@pytest.mark.parametrize("name, pack", [("a", bytes), *PACKERS.items()])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_compression_and_line_ends_change_nothing(tmp_path, name, pack, end):
+    (tmp_path / name).write_bytes(pack(TEXT.replace("\n", end).encode("utf-8-sig")))
+    assert read_text(tmp_path / name) == TEXT
 
 
-@pytest.mark.parametrize("pack", PACKERS)
-def test_a_file_cut_short_is_refused(tmp_path, pack):
-    (tmp_path / "a").write_bytes(bytes(pack(TEXT.encode()))[:-9])
-    with pytest.raises(ParserkerError, match="cut short"):
-        read_text(tmp_path / "a")
+@pytest.mark.parametrize("name, pack", PACKERS.items())
+def test_a_file_cut_short_or_wrongly_named_is_refused(tmp_path, name, pack):
+    packed = bytes(pack(TEXT.encode()))
+    for own, data, message in [
+        (name, packed[:-9], "cut short"),
+        (name, TEXT.encode(), "damaged"),
+        ("a", packed, "is compressed. Unpack it"),
+    ]:
+        (tmp_path / own).write_bytes(data)
+        with pytest.raises(ParserkerError, match=message):
+            read_text(tmp_path / own)
 
 
 def archives():
     with zipfile.ZipFile(office := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", TEXT)
-    with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w:gz") as archive:
+    with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w") as archive:
         archive.addfile(tarfile.TarInfo("a.txt"))
     return [(office.getvalue(), "Office file"), (tar.getvalue(), "tar archive")]
 
@@ -41,7 +52,7 @@ def archives():
     "data, message",
     [
         (rb"{\rtf1\ansi We ate.}", "an RTF file"),
-        (gzip.compress(b"%PDF-1.7\n"), "a PDF file"),
+        (b"%PDF-1.7\n", "a PDF file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "an Office file"),
         ("We ate.".encode("utf-16-le"), "line 1: has NUL .*encoding="),
         ("We ate.".encode("utf-16"), "line 1: not utf-8 .*encoding="),

@@ -33,7 +33,7 @@ def open_documents(
             raise ParserkerError("Give files or --text, not both.")
         kind = reading.input_format
         check_setting("--input-format", kind, kind in (None, "text"), "text, or name a file")
-        return [Document(split_lines(re.sub(r"\r{0,2}\n|\r", "\n", check_text(text, "--text"))))]
+        return [Document(split_lines(re.sub(r"\r\n?", "\n", check_text(text, "--text"))))]
     paths = paths or [STDIN]
     if missing := [str(path) for path in paths if path != STDIN and not os.path.lexists(path)]:
         raise ParserkerError(f"There is no file {missing[0]!r}. Check the path, or use --text.")

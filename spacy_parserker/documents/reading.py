@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -21,7 +20,8 @@ _SUFFIXES = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv"},
 }
-_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
+_PROSE = (".txt", ".md")  # The endings of files that are never taken for tables.
+_LINE = re.compile(r"[^\r\n]*(?:\r?\n|\r)|[^\r\n]+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 Tokens = tuple[Sequence[str], list[bool] | None]  # A sentence's, and which have a space after.
 
@@ -52,7 +52,7 @@ class Reading:
 class Document(NamedTuple):
     """A file, or one of its records. It has lines of text, or a treebank's sentences or trees.
 
-    number: a record's line, or its place in an array.
+    number: a record's line, row or place in an array.
     file: its file's path, if a command was given that.
     """
 
@@ -75,12 +75,9 @@ def refuse(error: ParserkerError) -> NoReturn:
 def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterator[Document]:
     """A file's documents, as they are read. ``skip`` is told of each record that cannot be."""
     encoding = declared_encoding(file, reading.encoding)
-    read = partial(read_lines, file, encoding, errors="surrogateescape")
-    lines = read()
+    lines = read_lines(file, encoding, errors="surrogateescape")
     head = _read_head(lines)
     kind = _choose_kind(file, "".join(head), reading)
-    if kind in ("csv", "tsv") and not is_rereadable(file):
-        read = partial(iter, [*head, *lines])  # type: ignore[assignment]
 
     def check(line: str, number: int) -> str:
         if _UNDECODED.search(line):
@@ -100,7 +97,7 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
             yield Document(sentences=_read_sentences(text, str(file), kind, reading))
     else:
         records = (
-            read_table(lambda: checked(read()), str(file), kind, reading.field, skip)
+            read_table(checked(chain(head, lines)), str(file), kind, reading.field)
             if kind in ("csv", "tsv")
             else read_json(chain(head, lines), str(file), reading.field, check, skip)
         )
@@ -150,7 +147,7 @@ def _choose_kind(file: Path, head: str, reading: Reading) -> str:
         reading.input_format
         or _SUFFIXES.get(plain_suffix(file))
         or kinds.find_kind(file, head)
-        or sniff_records(head, reading.field)
+        or sniff_records(head, None if plain_suffix(file) in _PROSE else reading.field)
         or "text"
     )
 

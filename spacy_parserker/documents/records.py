@@ -1,38 +1,47 @@
 """The texts and ids in JSON Lines, JSON arrays, CSV and TSV."""
 
-import csv
 import json
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import Option, ParserkerError, first_line
 
 Skip = Callable[[ParserkerError], None]  # Told of a record that cannot be read. It may raise.
-_DELIMITERS = ",;\t|"
-_ONE_COLUMN = "\0"  # A delimiter that no text has.
-_TITLE_LINES = 20  # The header is looked for in this many lines.
+_JSON = json.JSONDecoder(parse_int=Decimal)  # Python's int refuses a very long number.
+# What DuckDB is told of each kind of table. It finds the rest, and skips a title above the header.
+_DIALECTS = {
+    "csv": """quote = '"', escape = '"', sample_size = 50""",
+    "tsv": "delim = '\t', sample_size = -1",  # Many TSV files have no quoting.
+}
+_SETTINGS = """header = true, all_varchar = true, comment = '',
+    max_line_size = 16_000_000, buffer_size = 16_000_000"""
+_TABLE_RULES = (
+    "Each row needs as many cells as the header. A cell that has a delimiter, a line end or a "
+    "double quote goes in double quotes, with those inside it doubled."
+)
 
 
 class Record(NamedTuple):
-    number: int  # Its line, or its place in a JSON array.
+    number: int  # Its line, its place in a JSON array, or its row in a table whose header is 1.
     id: str | None
     text: str
 
 
-def sniff_records(head: str, field: str) -> str | None:
-    """The kind of records that a file's first characters show, if any."""
+def sniff_records(head: str, field: str | None) -> str | None:
+    """The kind of records that a file's first characters show. A table's header has ``field``."""
     if re.match(r'\s*\{\s*"[^"\n]*"\s*:', head):
         return "json"
     if re.match(r'\s*\[\s*(\{\s*"[^"\n]*"\s*:|"(\\.|[^"\\\n])*"\s*(,\s*"|\]\s*$))', head):
         return "json"
-    first = head.lstrip("\n").partition("\n")[0]
-    for delimiter in _DELIMITERS:
-        names = _split_row(first, delimiter)
-        # In prose, a comma has a space after it.
-        if len(names) > 1 and _find(names, field) is not None and f"{delimiter} " not in first:
-            return "tsv" if delimiter == "\t" else "csv"
+    first = head.lstrip("\n").partition("\n")[0].replace('"', "")
+    names = re.split(r"[,;\t|](?! )", first)  # In prose, a comma has a space after it.
+    if field and len(names) > 1 and _find(names, field) is not None:
+        return "tsv" if "\t" in first else "csv"
     return None
 
 
@@ -43,7 +52,7 @@ def read_json(
     numbered = enumerate(lines, 1)
     filled = ((number, line) for number, line in numbered if line.strip())
     first = list(islice(filled, 1))
-    if first and re.match(r"\s*(\[|\{\s*$)", first[0][1]):
+    if first and (first[0][1].lstrip().startswith("[") or _runs_on(first[0][1])):
         whole = "".join(check(line, number) for number, line in chain(first, numbered))
         values = enumerate(_load_values("\n" * (first[0][0] - 1) + whole, source), 1)
         yield from _make_records(values, lambda value, _: value, f"{source}, item", field, skip)
@@ -51,7 +60,7 @@ def read_json(
 
     def load(line: str, number: int) -> Any:
         try:
-            return json.loads(check(line, number))
+            return _JSON.decode(check(line, number))
         except (json.JSONDecodeError, RecursionError):
             problem = f'each line must be a JSON object like {{"{field}": "..."}}'
             raise ParserkerError(f"{source}, line {number}: {problem}.") from None
@@ -59,43 +68,69 @@ def read_json(
     yield from _make_records(chain(first, filled), load, f"{source}, line", field, skip)
 
 
-def read_table(
-    read: Callable[[], Iterable[str]], source: str, kind: str, field: str, skip: Skip
-) -> Iterator[Record]:
-    """The rows under the header that has ``field``. ``read`` gives the lines, at each call."""
-    csv.field_size_limit(2**31 - 1)
-    if not (top := list(islice(read(), _TITLE_LINES))):
+def read_table(lines: Iterable[str], source: str, kind: str, field: str) -> Iterator[Record]:
+    """The rows under a table's header, less the empty ones."""
+    rows = _read_rows(lines, source, kind)
+    if not (names := next(rows, None)):
         return
-    start, delimiter, names = _find_header(top, source, field)
-    column, id_column = _find(names, field) or 0, _find(names, "id")
-    is_spaced = f"{delimiter} " in top[start - 1]
-
-    def split_rows() -> Iterator[tuple[int, list[str]]]:
-        return _split_rows(islice(read(), start, None), start, source, delimiter, is_spaced)
-
-    rows = split_rows()
-    is_tsv = delimiter == "\t" or (kind == "tsv" and len(names) == 1)
-    if is_tsv and not _is_quoted_as_csv(split_rows(), len(names), read()):
-        lines = islice(enumerate(read(), 1), start, None)
-        rows = ((number, line.rstrip("\n").split(delimiter)) for number, line in lines)
-    for number, cells in rows:
-        if not "".join(cells).strip() or [cell.strip() for cell in cells] == names:
-            continue
-        if len(cells) <= column or "".join(cells[len(names) :]).strip():
-            problem = f"has {len(cells)} cells, and the header has {len(names)}"
-            fix = f"Put any text that has {delimiter!r} or a line end in double quotes"
-            skip(ParserkerError(f"{source}, line {number}: {problem}. {fix}."))
-        else:
-            own = "" if id_column is None else "".join(cells[id_column : id_column + 1]).strip()
+    column, id_column, number = _find(names, field), _find(names, "id"), 0
+    if column is None:
+        raise ParserkerError(
+            f"{source} has no column {field!r}. Name the text's column with ",
+            Option("field"),
+            f": the header was read as {_list(names)}. If that is a title, remove it. ",
+            _TABLE_RULES,
+        )
+    for number, cells in enumerate(rows, 2):
+        # Tables that were joined repeat their header. In one column, that may well be a text.
+        if "".join(cells).strip() and (cells != names or len(names) == 1):
+            own = "" if id_column is None else cells[id_column].strip()
             yield Record(number, own or None, cells[column])
+    if not number:  # A last row with too many cells is taken for the header.
+        raise ParserkerError(f"{source} has no row under {_list(names)}. {_TABLE_RULES}")
+
+
+def _read_rows(lines: Iterable[str], source: str, kind: str) -> Iterator[list[str]]:
+    """A table's header and then its rows. DuckDB reads them from a copy in plain UTF-8."""
+    import duckdb
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        duckdb.connect(
+            config={"threads": 1, "memory_limit": "200MB", "temp_directory": folder}
+        ) as database,
+    ):
+        with (copy := Path(folder, "table")).open("wb") as file:
+            # DuckDB might take apostrophes for quotes, so NUL, which no text has, stands for them.
+            file.writelines(line.replace("'", "\0").encode() for line in lines)
+        if not copy.stat().st_size:
+            return
+        try:
+            database.execute(f"FROM read_csv(?, {_SETTINGS}, {_DIALECTS[kind]})", [str(copy)])
+            names = [column[0] for column in database.description]
+            for row in chain([names], iter(database.fetchone, None)):
+                yield [(cell or "").replace("\0", "'") for cell in row]
+        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+            line = re.search(r"Line: (\d+)", str(error))
+            place = f"{source}, line {line[1]}" if line else source
+            raise ParserkerError(f"{place}: cannot be read as a table. {_TABLE_RULES}") from None
+
+
+def _runs_on(line: str) -> bool:
+    """Whether a line begins a JSON value that it does not finish."""
+    try:
+        _JSON.decode(line)
+    except (json.JSONDecodeError, RecursionError) as error:
+        return getattr(error, "pos", None) == len(line)
+    return False
 
 
 def _load_values(text: str, source: str) -> Iterator[Any]:
     """The objects or strings of each array in the text, and each object that is in none."""
-    decoder, position = json.JSONDecoder(), 0
+    position = 0
     while start := re.compile(r"\S").search(text, position):
         try:
-            value, position = decoder.raw_decode(text, start.start())
+            value, position = _JSON.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
             raise ParserkerError(
                 f"{source} is not valid JSON ({first_line(error)}). Mend it there."
@@ -141,69 +176,6 @@ def _read_object(value: Any, origin: str, field: str) -> tuple[str | None, str]:
     return None if own in (None, "") else str(own), text
 
 
-def _find_header(lines: Sequence[str], source: str, field: str) -> tuple[int, str, list[str]]:
-    """The header's line, delimiter and names. Only titles, with fewer cells, may be above it."""
-    headers = []
-    for delimiter in _DELIMITERS + _ONE_COLUMN:
-        widest = 0
-        for number, line in enumerate(lines, 1):
-            names = [name.strip() for name in _split_row(line, delimiter)]
-            is_row = len(names) > 1 or delimiter == _ONE_COLUMN
-            filled = sum(map(bool, names))
-            if is_row and filled > widest and _find(names, field) is not None:
-                headers.append((number, delimiter, names))
-            widest = max(widest, filled if any(each in line for each in _DELIMITERS) else 0)
-    if not headers:
-        rows = (_split_row(line, each) for line in lines[:3] for each in _DELIMITERS)
-        raise ParserkerError(
-            f"{source} has no column {field!r}. Name the text's column with ",
-            Option("field"),
-            f": the header has {_list(max(rows, key=len))}.",
-        )
-    return min(headers, key=lambda header: (header[0], -len(header[2])))
-
-
-def _split_row(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-
-
-def _split_rows(
-    lines: Iterable[str], before: int, source: str, delimiter: str, is_spaced: bool
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row, and the line that it begins on, when ``before`` lines come before these."""
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
-    number = before + 1
-    try:
-        for cells in rows:
-            yield number, cells
-            number = before + rows.line_num + 1
-    except csv.Error:
-        raise _QuoteError(
-            f"{source}, line {number}: a cell opens with a double quote and does not end with "
-            "one. Put the whole cell in quotes, and double those inside it."
-        ) from None
-
-
-class _QuoteError(ParserkerError):
-    """An error for rows that are not quoted as CSV's are."""
-
-
-def _is_quoted_as_csv(
-    rows: Iterable[tuple[int, list[str]]], width: int, lines: Iterable[str]
-) -> bool:
-    """Whether a TSV file's cells are quoted, as a spreadsheet's are. If not, a quote is text."""
-    is_doubled = any('""' in line for line in lines)  # As a spreadsheet writes a quote in a cell.
-    try:
-        # A stray quote would swallow the rows up to the next one, tabs and all.
-        return not any(
-            0 < cell.count("\t") == cell.count("\n") * (width - 1) or '"' in cell and not is_doubled
-            for _, row in rows
-            for cell in row
-        )
-    except _QuoteError:
-        return False
-
-
 def _find(names: Sequence[str], wanted: str) -> int | None:
     """A name's position, if need be in another case or with spaces around it."""
     if wanted in names:
@@ -213,4 +185,4 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
 
 
 def _list(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:30]) for name in names[:12]) or "none"
+    return ", ".join(repr(name[:50]) for name in names[:12]) or "none"
