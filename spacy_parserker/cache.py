@@ -1,7 +1,5 @@
 """Results that are slow to work out, kept under a hash of all that went into them."""
 
-import hashlib
-import json
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -9,12 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from .errors import ParserkerError
+from .weight_files import digest as digest
 
 T = TypeVar("T")
-
-
-def digest(value: object) -> bytes:
-    return hashlib.sha256(json.dumps(value).encode()).digest()
 
 
 class Cache:

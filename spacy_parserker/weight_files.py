@@ -61,6 +61,11 @@ def reporting_damage(source: object) -> Iterator[None]:
         ) from error
 
 
+def digest(value: object) -> bytes:
+    """A SHA-256 of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value).encode()).digest()
+
+
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..documents.reading import Reading
-from ..errors import check_setting
 from ..render.text import escape_controls
 from . import options
 
@@ -20,10 +19,13 @@ def index(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace an index of other input, or by another model.")
     ] = False,
-    ray: Annotated[bool, Option("--ray", help="Run on Ray, started on this machine.")] = False,
+    ray: Annotated[bool, Option("--ray", help="Run several workers on this machine.")] = False,
     address: Annotated[str | None, Option(help="Join the Ray cluster at this address.")] = None,
     workers: Annotated[
-        int | None, Option(min=1, help="On Ray. By default one for each GPU, or else each CPU.")
+        int | None,
+        Option(
+            min=1, help="With --ray or --address, by default one for each GPU, or else each CPU."
+        ),
     ] = None,
     progress: options.Progress = None,
     reading: Reading = options.USUAL,
@@ -31,13 +33,12 @@ def index(
     gpu: options.Gpu = None,
 ) -> None:
     """Store a corpus's constituents in Parquet shards. A rerun does only what is missing."""
-    on_ray = ray or address is not None
-    check_setting("--workers", workers, on_ray or workers in (None, 1), "1, or add --ray")
+    from ..indexes.distributed import LocalRunner, RayRunner
+    from ..indexes.indexing import Indexer, Runner, run_here
 
-    from ..indexes.distributed import RayRunner
-    from ..indexes.indexing import Indexer, run_here
-
-    runner = RayRunner(address, workers) if on_ray else run_here
+    runner: Runner = LocalRunner(workers) if ray or workers not in (None, 1) else run_here
+    if address is not None:
+        runner = RayRunner(address, workers)
     progress = sys.stderr.isatty() if progress is None else progress
     reading = replace(reading, keep_trees=not model)
     indexer = Indexer(model or "auto", lang, precision, gpu, reading, progress, runner)

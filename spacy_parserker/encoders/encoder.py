@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from ..batching import batch_by_size
-from ..cache import digest
 from ..devices import to_device
 from ..locking import ModelLock
+from ..weight_files import digest
 from .bert import Bert
 from .delta import Delta
 from .engine import Engine

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from torch import Tensor
 
-from ..cache import digest
 from ..files import write_files
+from ..weight_files import digest
 
 # A file system may give two changes this close together the same time.
 CLOCK_STEP_SECONDS = 2

@@ -1,14 +1,21 @@
-"""The indexing job on Ray Data, with one model in each worker."""
+"""The indexing job on several workers, each with its own model: here, or on a Ray cluster."""
 
 import logging
+import multiprocessing
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
+import torch
+
+from ..components.pipelines import choose_device
 from ..errors import ParserkerError, first_line
 from .manifest import PENDING
 from .shards import ShardWriter, read_pending
@@ -33,20 +40,72 @@ class BoundedWriter(ShardWriter):
 
 
 @dataclass
-class RayRunner:
-    """A runner on Ray. With no address, it starts its own on loopback, and stops it afterwards."""
+class LocalRunner:
+    """A runner on this machine's GPUs, or else its CPUs.
 
-    address: str | None = None
+    It starts no Ray, which would ask the cloud providers' metadata addresses where it is, and has
+    no public switch against that.
+    """
+
+    workers: int | None = None
+    writer = BoundedWriter
+
+    def __call__(self, arguments: tuple, tasks: list[dict[str, str]]) -> Iterator[object]:
+        *others, gpu = arguments
+        on_gpu = choose_device(gpu)
+        places = max(torch.cuda.device_count(), 1) if on_gpu else os.cpu_count() or 1
+        workers = min(_count_workers(self.workers, places, on_gpu), len(tasks))
+        rows = self._run((MOST_TRIES, *others, on_gpu), workers, [*reversed(tasks)])
+        return _check_outcomes(others[0], rows)
+
+    def _run(self, arguments: tuple, workers: int, waiting: list[dict[str, str]]) -> Iterator[Any]:
+        """Each worker is a pool of one process, so that its death stops no other's shard."""
+
+        def start() -> ProcessPoolExecutor:
+            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+        pools, idle = [start() for _ in range(workers)], [*range(workers)]
+        deaths = Counter[str]()
+        running: dict[Future, tuple[int, dict[str, str]]] = {}
+        try:
+            while waiting or running:
+                while waiting and idle:
+                    job = idle.pop(), waiting.pop()
+                    running[pools[job[0]].submit(_work, self.writer, arguments, *job)] = job
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    number, task = running.pop(future)
+                    idle.append(number)
+                    try:
+                        yield future.result()
+                    except BrokenProcessPool:
+                        pools[number] = start()
+                        deaths[task["name"]] += 1
+                        if deaths[task["name"]] < MOST_TRIES:
+                            waiting.append(task)
+                        else:
+                            yield task | {"outcome": "abandoned"}
+        finally:
+            for pool in pools:
+                pool.shutdown()
+
+
+@dataclass
+class RayRunner:
+    """A runner on the Ray cluster at an address."""
+
+    address: str
     workers: int | None = None
     writer = BoundedWriter
 
     def __post_init__(self) -> None:
         if not find_spec("ray"):
-            raise ParserkerError("--ray needs Ray. Run: pip install 'spacy-parserker[ray]'")
+            raise ParserkerError("--address needs Ray. Run: pip install 'spacy-parserker[ray]'")
+        if self.address in ("", "local"):  # Ray would start a cluster of its own.
+            raise ParserkerError("--address names no cluster. On this machine, use --workers.")
 
     def __call__(self, arguments: tuple, tasks: list[dict[str, str]]) -> Iterator[object]:
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        self._join() if self.address else self._start()
+        self._join()
         import ray
 
         try:
@@ -58,19 +117,6 @@ class RayRunner:
             ) from error
         finally:
             ray.shutdown()
-
-    def _start(self) -> None:
-        # On any system this means loopback. Ray's processes read it, but this one may have already.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-        import ray
-
-        # Even with no dashboard and no usage reports, Ray's API server asks the cloud
-        # providers' metadata addresses where it is. It has no switch, and the job needs none of it.
-        with (
-            patch("ray._private.node.Node.start_api_server"),
-            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        ):
-            ray.init("local", include_dashboard=False, logging_level=logging.ERROR)
 
     def _join(self) -> None:
         import ray
@@ -89,13 +135,8 @@ class RayRunner:
         *others, gpu = arguments
         resources = ray.cluster_resources()
         on_gpu = bool(resources.get("GPU")) if gpu is None else gpu
-        kind = "GPU" if on_gpu else "CPU"
-        places = int(resources.get(kind, 0))
-        if (self.workers or 1) > places:
-            raise ParserkerError(
-                f"Each worker needs a {kind}, and Ray has {places}. Lower --workers, or add some."
-            )
-        workers = min(self.workers or places, len(tasks))
+        places = int(resources.get("GPU" if on_gpu else "CPU", 0))
+        workers = min(_count_workers(self.workers, places, on_gpu), len(tasks))
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         done = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
@@ -105,12 +146,37 @@ class RayRunner:
             num_cpus=1,
             num_gpus=int(on_gpu),
         )
-        abandoned = []
-        for row in done.iter_rows():
-            abandoned += [row["name"]] * (row["outcome"] == "abandoned")
-            yield row
-        if abandoned:
-            raise _report_abandoned(others[0], sorted(abandoned))
+        return _check_outcomes(others[0], done.iter_rows())
+
+
+def _work(writer: type[BoundedWriter], arguments: tuple, number: int, task: dict[str, str]) -> Any:
+    return _make_writer(writer, arguments, number)(task)
+
+
+@cache
+def _make_writer(writer: type[BoundedWriter], arguments: tuple, number: int) -> BoundedWriter:
+    """The one writer of a local worker's process, on the GPU of that number or on one CPU."""
+    torch.set_num_threads(1)
+    choose_device(arguments[-1], number)
+    return writer(*arguments)
+
+
+def _count_workers(wanted: int | None, places: int, on_gpu: bool) -> int:
+    if (wanted or 1) > places:
+        kind = "GPU" if on_gpu else "CPU"
+        raise ParserkerError(
+            f"Each worker needs a {kind}, and there are {places}. Lower --workers."
+        )
+    return wanted or places
+
+
+def _check_outcomes(folder: Path, rows: Iterable[dict[str, str]]) -> Iterator[object]:
+    abandoned = []
+    for row in rows:
+        abandoned += [row["name"]] * (row["outcome"] == "abandoned")
+        yield row
+    if abandoned:
+        raise _report_abandoned(folder, sorted(abandoned))
 
 
 def _report_abandoned(folder: Path, names: list[str]) -> ParserkerError:

@@ -11,21 +11,23 @@ import spacy
 from spacy.language import Language
 from tqdm import tqdm
 
-from ..cache import digest
 from ..components.pipelines import find_parser, is_pipeline, load_pipeline
 from ..corpus.streaming import cut_passages, gather
 from ..documents.reading import Document, Reading, check_file, read_documents
 from ..errors import Option, ParserkerError, ParserkerWarning, spell
 from ..files import write_files
 from ..model.catalogue import SHIPPED, find_folder
-from ..weight_files import read_files
+from ..weight_files import digest, read_files
 from .folders import claim_folder, finish_folder
 from .manifest import FORMAT, PENDING, Manifest, shard_path
-from .shard_files import read_skipped
+from .queries import tokenizer_to_files
+from .shard_files import compute_checksum, read_skipped
 from .shards import ShardWriter
 from .sources import name_files, sort_files
 
 SHARD_CHARACTERS = 200_000
+# A rerun that changes one of these options would replace the text, so it needs --overwrite.
+_CHOOSING_TEXT = ("encoding", "input_format", "field", "lines", "word_lemma")
 # A runner is given ShardWriter's arguments and its tasks. It yields as each task is done.
 Runner = Callable[[tuple, list[dict[str, str]]], Iterable[object]]
 
@@ -60,10 +62,11 @@ class Indexer:
             nlp, _ = load_pipeline(self.model, self.lang, self.precision, self.gpu)
             manifest, model_files = self._describe_model(nlp, paths)
             manifest.labelled |= bool(trees)
+        manifest.reading = {name: getattr(self.reading, name) for name in _CHOOSING_TEXT}
 
-        with claim_folder(folder, manifest, overwrite):
+        with claim_folder(folder, manifest, overwrite) as old:
             documents = _name_documents(files, self.reading, partial(_skip, manifest))
-            manifest.shards = [*self._plan(nlp, documents, folder, manifest)]
+            manifest.shards = [*self._plan(nlp, documents, folder, manifest, old.checksums)]
             if not manifest.shards:
                 fix = manifest.skipped[0] if manifest.skipped else "Check the path."
                 raise ParserkerError(f"There is no text to index in {inputs[0]}. {fix}")
@@ -73,27 +76,28 @@ class Indexer:
         return manifest
 
     def _describe_model(self, nlp: Language, paths: list[str]) -> tuple[Manifest, dict[str, bytes]]:
-        """The manifest, and a copy of the model: queries must work after a shipped one changes."""
+        """The manifest, and a copy of the model: queries must work after it changes or goes."""
         parser = find_parser(nlp, self.model, hashing=True)
-        model, name, files = parser.load_model(), None, {}
+        model = parser.load_model()
         if is_pipeline(self.model):
-            name = _resolve_model(self.model)
+            files = model.to_files(with_base=True) | tokenizer_to_files(nlp)
         else:
             files = read_files(find_folder(parser.pretrained), parser.FILES)
-        about = name, str(nlp.lang), model.layer.bits, model.layer.codebook is not None, paths
+        about = None, str(nlp.lang), model.layer.bits, model.layer.codebook is not None, paths
         return Manifest(model.fingerprint, *about), files
 
     def _write_shards(self, folder: Path, manifest: Manifest) -> None:
-        """Write the pending shards, and note in the manifest what any shard left out."""
+        """Write the pending shards, and note in the manifest each one's checksum and gaps."""
         if tasks := [{"name": path.name} for path in sorted((folder / PENDING).glob("*"))]:
             model = _resolve_model(self.model) if manifest.fingerprint else None
             done = self.runner((folder, model, self.lang, self.precision, self.gpu), tasks)
             for _ in tqdm(done, total=len(tasks), unit=" shards", disable=not self.progress):
                 pass
         for name in manifest.shards or ():
-            problems = read_skipped(shard_path(folder, name))
+            problems = read_skipped(path := shard_path(folder, name), None)
             if problems is None:
                 raise ParserkerError(f"A worker's shard is not in {folder}. Use a shared folder.")
+            manifest.checksums[name] = compute_checksum(path.read_bytes())
             for problem in problems:
                 _skip(manifest, problem)
 
@@ -103,9 +107,11 @@ class Indexer:
         documents: Iterable[tuple[str, Document]],
         folder: Path,
         manifest: Manifest,
+        checksums: dict[str, str],
     ) -> Iterator[str]:
         """The name of every shard. The passages of those that are missing are set aside."""
-        recipe = manifest.fingerprint, manifest.model, manifest.lang, self.precision or "fp32"
+        pipeline = _resolve_model(self.model) if is_pipeline(self.model) else None
+        recipe = manifest.fingerprint, pipeline, manifest.lang, self.precision or "fp32"
         cut = (cut_passages(nlp, document, name, self.reading) for name, document in documents)
         parts = (passage for passages in cut for passage in passages if passage.text)
         shards = enumerate(gather(parts, lambda passage: len(passage.text), SHARD_CHARACTERS))
@@ -115,7 +121,7 @@ class Indexer:
             if not shard:
                 return
             name = f"{number:06d}-{digest([FORMAT, recipe, shard]).hex()[:16]}"
-            if read_skipped(shard_path(folder, name)) is None:
+            if read_skipped(shard_path(folder, name), checksums.get(name)) is None:
                 write_files(folder / PENDING, {name: json.dumps(shard).encode()})
             yield name
 

@@ -4,10 +4,13 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from ..errors import ParserkerError, first_line
 from ..files import write_files
+from ..weight_files import digest
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST, SHARDS, MODEL, LOCK = "manifest.json", "shards", "model", ".lock"
 PENDING = ".pending"  # The folder of the passages that are still to be indexed, a file a shard.
 
@@ -16,7 +19,10 @@ PENDING = ".pending"  # The folder of the passages that are still to be indexed,
 class Manifest:
     """An index's description of itself. One of given trees has no fingerprint, and 0 bits.
 
-    model: a pipeline's name or path. With None, it is the copy in the index.
+    model: in formats 1 and 2, the name or path of a pipeline that the index has no copy of.
+    model_folder: the index's own folder that has the copy of its model.
+    reading: the options that chose the text. Formats 1 and 2 have none.
+    checksums: each shard's SHA-256, by its name. Formats 1 and 2 have none.
     """
 
     fingerprint: str | None
@@ -27,10 +33,14 @@ class Manifest:
     inputs: list[str]
     shards: list[str] | None = None  # None until the first run has finished.
     skipped: list[str] = field(default_factory=list)
+    model_folder: str = MODEL
+    reading: dict[str, str | bool | None] | None = None
+    checksums: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT
 
     def write(self, folder: Path) -> None:
-        text = json.dumps({"format": self.format, **asdict(self)}, indent=2)
+        values = {"format": self.format, **asdict(self)}
+        text = json.dumps(values | {"checksum": _checksum(values)}, indent=2)
         write_files(folder, {MANIFEST: f"{text}\n".encode()})
 
     @classmethod
@@ -40,7 +50,7 @@ class Manifest:
         try:
             values = json.loads((folder / MANIFEST).read_bytes())
             if (found := values["format"]) <= FORMAT:
-                return cls(**values)
+                return _check_values(values)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ParserkerError(
                 f"{folder / MANIFEST} is damaged ({first_line(error)}). Index into a new folder."
@@ -49,6 +59,20 @@ class Manifest:
             f"The index {folder} is in format {found}, from a later release. "
             "Upgrade spacy-parserker."
         )
+
+
+def _check_values(values: dict) -> Manifest:
+    """The manifest, if it is as it was written. Formats 1 and 2 have no checksum to show that."""
+    if values.pop("checksum", None) != (_checksum(values) if values["format"] > 2 else None):
+        raise ValueError("it does not match its checksum")
+    manifest = TypeAdapter(Manifest).validate_json(json.dumps(values), strict=True)
+    if manifest.shards == []:
+        raise ValueError("it lists no shards")
+    return manifest
+
+
+def _checksum(values: dict) -> str:
+    return digest(json.dumps(values, sort_keys=True)).hex()
 
 
 def is_index(folder: Path) -> bool:

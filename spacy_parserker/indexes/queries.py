@@ -1,8 +1,10 @@
 """The signature of the phrase that a user searches for."""
 
+import json
 import re
 from pathlib import Path
 
+import spacy
 from spacy.language import Language
 
 from ..analysis.signatures import Signature, read_signatures
@@ -10,15 +12,27 @@ from ..components.pipelines import find_parser, make_coder, make_pipeline
 from ..doc.getters import add_tokens
 from ..doc.sentences import DocSentence
 from ..errors import ParserkerError
-from .manifest import MODEL, Manifest
+from .manifest import Manifest
 
 _MARKED = re.compile(r"(.*?)\[\[(.*?\]*)\]\](.*)", re.DOTALL)
+_TOKENIZER, _TOKENIZER_CONFIG = "spacy-tokenizer.bin", "spacy-tokenizer.json"
+
+
+def tokenizer_to_files(nlp: Language) -> dict[str, bytes]:
+    """A pipeline's tokenizer, which an index keeps so that queries are split as its text was."""
+    config = json.dumps(nlp.config["nlp"]["tokenizer"]).encode()
+    return {_TOKENIZER_CONFIG: config, _TOKENIZER: nlp.tokenizer.to_bytes(exclude=["vocab"])}
 
 
 def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
     """The index's own model, or one that gives the same codes."""
-    model = model or manifest.model or str(folder.resolve() / MODEL)
+    own = folder.resolve() / manifest.model_folder
+    model = model or manifest.model or str(own)
     nlp = make_pipeline(model, manifest.lang)
+    if (own / _TOKENIZER).is_file():
+        config = {"nlp": {"tokenizer": json.loads((own / _TOKENIZER_CONFIG).read_bytes())}}
+        nlp.tokenizer = spacy.blank(str(manifest.lang), vocab=nlp.vocab, config=config).tokenizer
+        nlp.tokenizer.from_bytes((own / _TOKENIZER).read_bytes(), exclude=["vocab"])
     if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
         raise ParserkerError(
             f"{model} is not the model that made {folder}, so its codes mean nothing there. "

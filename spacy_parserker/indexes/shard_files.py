@@ -1,7 +1,7 @@
 """A shard's Parquet file: its columns, and writing and checking it."""
 
+import hashlib
 import json
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 
 from ..analysis.signatures import CONTENT_BITS
 from ..files import write_files
-from .manifest import FORMAT
 from .rows import Row
 
 SCHEMA = pa.schema(
@@ -38,8 +37,6 @@ SCHEMA = pa.schema(
     }
 )
 ROW_GROUP = 32_768
-# In a file's metadata, this is followed by a CRC-32 of the file's other bytes, in hexadecimal.
-_MARK = b"crc32\t"
 
 
 def write_shard(path: Path, rows: Sequence[Row], skipped: list[str]) -> None:
@@ -56,29 +53,25 @@ def write_shard(path: Path, rows: Sequence[Row], skipped: list[str]) -> None:
     ) as writer:
         for first in range(0, len(rows), ROW_GROUP):
             writer.write_table(_to_table(rows[first : first + ROW_GROUP]))
-        metadata = {"skipped": json.dumps(skipped), "checksum": _MARK.decode() + "0" * 8}
-        writer.add_key_value_metadata(metadata)
-    data = bytearray(sink.getvalue())
-    place, checksum = _compute_checksum(data)
-    data[place] = checksum
-    write_files(path.parent, {path.name: bytes(data)})
+        writer.add_key_value_metadata({"skipped": json.dumps(skipped)})
+    write_files(path.parent, {path.name: sink.getvalue().to_pybytes()})
 
 
-def read_shard(path: Path, format: int) -> pq.ParquetFile:
-    """A shard that passes its checksums: its pages' in format 1, and later the whole file's."""
-    return open_shard(pa.BufferReader(check_shard(path, format)))
+def read_shard(path: Path, checksum: str | None) -> pq.ParquetFile:
+    """A shard that has that checksum, or with None whose pages pass their own.
 
-
-def check_shard(path: Path, format: int) -> bytes:
-    """A shard's bytes. If they fail their checksums, the error is an OSError or Arrow's own."""
+    For any other, the error is an OSError or Arrow's own.
+    """
     data = path.read_bytes()
-    if format == 1:
+    if checksum is None:
         open_shard(pa.BufferReader(data)).read(use_threads=False)
-    else:
-        place, checksum = _compute_checksum(data)
-        if data[place] != checksum:
-            raise OSError(f"{path.name} fails its checksum")
-    return data
+    elif compute_checksum(data) != checksum:
+        raise OSError(f"{path.name} fails its checksum")
+    return open_shard(pa.BufferReader(data))
+
+
+def compute_checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def open_shard(source: object) -> pq.ParquetFile:
@@ -86,11 +79,11 @@ def open_shard(source: object) -> pq.ParquetFile:
     return pq.ParquetFile(source, read_dictionary=["sentence"], page_checksum_verification=True)
 
 
-def read_skipped(path: Path) -> list[str] | None:
+def read_skipped(path: Path, checksum: str | None) -> list[str] | None:
     """What a shard left out. None if the shard is missing or damaged."""
     try:
-        return json.loads(read_shard(path, FORMAT).metadata.metadata[b"skipped"])
-    except (OSError, pa.ArrowException):
+        return json.loads(read_shard(path, checksum).metadata.metadata[b"skipped"])
+    except (OSError, KeyError, ValueError, pa.ArrowException):
         return None
 
 
@@ -100,9 +93,3 @@ def _to_table(rows: Sequence[Row]) -> pa.Table:
     sentences = pa.DictionaryArray.from_arrays(pa.array(indices, pa.int32()), [*numbers])
     at = SCHEMA.get_field_index("sentence")
     return pa.Table.from_pylist(rows, SCHEMA.remove(at)).add_column(at, "sentence", sentences)
-
-
-def _compute_checksum(data: bytes | bytearray) -> tuple[slice, bytes]:
-    """Where a file's checksum stands, and what it should be."""
-    at, view = data.rfind(_MARK) + len(_MARK), memoryview(data)
-    return slice(at, at + 8), b"%08x" % zlib.crc32(view[at + 8 :], zlib.crc32(view[:at]))

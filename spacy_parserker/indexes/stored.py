@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ..analysis.signatures import Signature
 from ..errors import ParserkerError, first_line
@@ -18,7 +19,7 @@ from ..treebanks.brackets import read_back
 from .hits import HIT_COLUMNS, Hit, StoredSentence, make_hit
 from .manifest import Manifest, shard_path
 from .rows import Row
-from .shard_files import check_shard, open_shard, read_shard
+from .shard_files import open_shard, read_shard
 
 SOURCE = "read_parquet($files, hive_partitioning = false)"
 _CANDIDATES = f"{SOURCE} WHERE code IS NOT NULL AND ($least <= 1 OR words >= $least)"
@@ -82,7 +83,7 @@ class StoredIndex:
         columns = [*HIT_COLUMNS, "words", "node", "tree", "tokens", *["untagged"] * (format > 1)]
         for path in self.paths:
             with self._reading():
-                table = read_shard(path, format).read(columns, use_threads=False)
+                table = self._read_shard(path).read(columns, use_threads=False)
             roots = np.flatnonzero(table["node"].to_numpy() == 0)
             trees = table.select([x for x in ("tree", "untagged") if x in columns]).take(roots)
             edges = pairwise([*roots.tolist(), len(table)])
@@ -107,13 +108,13 @@ class StoredIndex:
     def _run(self, query: str, **parameters: object) -> list[tuple]:
         if not self._is_checked:
             with ThreadPoolExecutor() as pool:
-                [*pool.map(self._check_shard, self.paths)]
+                [*pool.map(lambda path: self._read_shard(path).close(), self.paths)]
             self._is_checked = True
         with self._connection.cursor() as cursor:  # Each thread needs its own.
             return cursor.execute(query, {"files": self.files} | parameters).fetchall()
 
-    def _check_shard(self, path: Path) -> None:
-        check_shard(path, self.manifest.format)
+    def _read_shard(self, path: Path) -> pq.ParquetFile:
+        return read_shard(path, self.manifest.checksums.get(path.stem))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import signal
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -65,8 +66,7 @@ def test_any_flipped_bit_is_noticed_and_mended(cli, corpus, tmp_path):
     shard, rng = min((tmp_path / "out/shards").iterdir()), random.Random(0)
     data = shard.read_bytes()
     searches = [lambda x: x.similar(0), lambda x: x.common_codes(), lambda x: x.count("boat")]
-    mark = data.rindex(b"crc32")
-    for i, at in enumerate([0, mark, mark + 8, -1, *rng.sample(range(len(data)), 14)]):
+    for i, at in enumerate([0, -20, -6, -1, *rng.sample(range(len(data)), 14)]):
         damaged = bytearray(data)
         damaged[at] ^= 1 << rng.randrange(8)
         shard.write_bytes(damaged)
@@ -122,7 +122,7 @@ def test_a_failed_write_names_its_file(cli, corpus, monkeypatch):
     assert not hidden("out")
 
 
-def test_a_rerun_on_format_1_keeps_it_until_format_2_is_whole(cli, monkeypatch, tmp_path):
+def test_a_rerun_on_format_1_keeps_it_until_the_new_one_is_whole(cli, monkeypatch, tmp_path):
     folder = shutil.copytree(ROOT / "tests/fixtures/v1/index", tmp_path / "out")
     (tmp_path / "a.txt").write_text("\n".join(x for (x,) in rows("out", "DISTINCT sentence")))
     manifest = json.loads((folder / "manifest.json").read_text())
@@ -142,20 +142,38 @@ def test_a_rerun_on_format_1_keeps_it_until_format_2_is_whole(cli, monkeypatch, 
         old.similar(0)
 
 
-def test_ray_gives_the_same_rows_and_gives_up_on_a_deadly_shard(cli, corpus, monkeypatch, tmp_path):
-    pytest.importorskip("ray", reason="the ray extra is not installed")
+class Dying(distributed.BoundedWriter):
+    def _read_doc(self, passage, doc):
+        if passage.document == "c.jsonl:1":
+            os._exit(1)
+        return super()._read_doc(passage, doc)
 
-    class Dying(distributed.BoundedWriter):
-        def _read_doc(self, passage, doc):
-            if passage.document == "c.jsonl:1":
-                os._exit(1)
-            return shards.ShardWriter._read_doc(self, passage, doc)
 
-    monkeypatch.setattr(distributed.RayRunner, "writer", Dying)
+@pytest.fixture
+def cluster(monkeypatch):
+    """Joining a cluster starts one, on loopback and with nothing that asks a metadata address."""
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    ray = pytest.importorskip("ray", reason="the ray extra is not installed")
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+    monkeypatch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+    start = partial(ray.init, "local", include_dashboard=False, resources={"TPU": 0})
+    monkeypatch.setattr(ray, "init", lambda address, **settings: start(**settings))
+
+
+@pytest.mark.parametrize("where", ["--ray", "--address=127.0.0.1:1"])
+def test_workers_give_the_same_rows_and_give_up_on_a_deadly_shard(
+    cli, corpus, monkeypatch, request, where
+):
+    if where != "--ray":
+        request.getfixturevalue("cluster")
+    for runner in distributed.LocalRunner, distributed.RayRunner:
+        monkeypatch.setattr(runner, "writer", Dying)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), os.pathsep)  # Workers import this file.
     monkeypatch.setattr(distributed, "MOST_TRIES", 1)
     cli("index", "in", "here")
     with pytest.raises(SystemExit, match=r"shard 000001-\w+, whose .* c.jsonl:1:0 to"):
-        cli("index", "in", "there", "--ray", "--workers=1")
+        cli("index", "in", "there", where, "--workers=1")
     assert count_shards("there") == count_shards("here") - 1 > 1
     cli("index", "in", "there")
     assert rows("here") == rows("there")

@@ -123,7 +123,7 @@ def test_errors(cli, corpus, tiny_encoder, tmp_path):
         (["index", "in", "out", "--model", other], "--overwrite"),
         (["index", "in/a.txt", "out"], "--overwrite"),
         (["index", "in/a.txt", "in"], "is no index"),
-        (["index", "in", "new", "--workers=2"], "--ray"),
+        (["index", "in", "new", "--workers=9999"], "Lower --workers"),
         (["index", "in", "new", "--encoding=nope"], "--encoding"),
     ]:
         with pytest.raises(SystemExit, match=f"^Error: .*{message}"):
