@@ -69,6 +69,12 @@ class Tree:
         return sorted([*self.phrases, *leaves], key=lambda node: node.start)
 
     @cached_property
+    def labels(self) -> list[str]:
+        """Each node's label. A leaf has its tag."""
+        pairs = zip(self.nodes, self.children, strict=True)
+        return [node.label if children else self.tags[node.start] for node, children in pairs]
+
+    @cached_property
     def parents(self) -> list[int]:
         """Each node's parent, or -1."""
         return find_parents([x.start for x in self.nodes], [x.end for x in self.nodes])

@@ -2,18 +2,17 @@
 
 import pytest
 
-from project.scripts.english.branches import to_branch, to_tree
 from project.scripts.english.convention import make_classic
 from project.scripts.english.hyphens import join_hyphens, split_hyphens
 from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 
 def read(text):
-    return to_branch(next(read_trees(text)))
+    return next(read_trees(text))
 
 
-def write(branch):
-    return write_tree(to_tree(branch), functions=True)
+def write(tree):
+    return write_tree(tree, functions=True)
 
 
 REWRITTEN = [
@@ -63,6 +62,10 @@ REWRITTEN = [
         "(S (NP (PRP we)) (VP (ADVP-MNR (RB gladly)) (VBD left)) (: ;))",
     ),
     ("(SBAR (NP-SBJ (WP who)) (S (VP (VBD left))))", "(SBAR (WHNP (WP who)) (S (VP (VBD left))))"),
+    (
+        "(PRN (-LRB- -LRB-) (-LRB- [) (NP (CD 2)) (-RRB- ]) (-RRB- -RRB-) (CD 3))",
+        "(PRN (PRN (-LRB- -LRB-) (-LRB- [) (NP (CD 2)) (-RRB- ]) (-RRB- -RRB-)) (CD 3))",
+    ),
     ("(HEADING (NP (NNS Results)) (. .))", "(NP (NNS Results) (. .))"),
 ]
 KEPT = [
@@ -89,10 +92,9 @@ def test_rewriting(given, classic):
     ],
 )
 def test_joining_hyphens(split, whole):
-    join_hyphens(root := make_classic(read(split)))
-    assert write(root) == whole
+    assert write(join_hyphens(make_classic(read(split)))) == whole
 
 
 def test_hyphens_are_split_as_spacy_splits_them():
-    split_hyphens(root := read("(NP (DT an) (JJ F-16) (NN co-pilot))"))
+    root = split_hyphens(read("(NP (DT an) (JJ F-16) (NN co-pilot))"))
     assert write(root) == "(NP (DT an) (JJ F-16) (NN co) (HYPH -) (NN pilot))"

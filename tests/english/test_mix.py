@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from project.scripts.english import mix
-from project.scripts.english.branches import to_branch
 from project.scripts.english.masc import masc_files, read_masc
 from project.scripts.english.reworking import Reworker
 from spacy_parserker.errors import ParserkerError
@@ -60,11 +59,11 @@ def test_only_masc_teaches_function_tags(corpora):
 
 @pytest.mark.parametrize("kind", mix.MADE)
 def test_made_trees_are_sound(kind):
-    reworker = Reworker([*map(to_branch, read_trees(TREES))], Random(0))
+    reworker = Reworker([*read_trees(TREES)], Random(0))
     for _ in range(100):
         tree = reworker.make(kind)
-        assert mix.is_sound(tree) and tree.label in {"S", "SINV", "SQ", "SBARQ", "NP"}
-        assert not set("{}|#") & set("".join(leaf.token for leaf in tree.leaves))
+        assert mix.is_sound(tree) and tree.labels[0] in {"S", "SINV", "SQ", "SBARQ", "NP"}
+        assert not set("{}|#") & set("".join(tree.tokens))
 
 
 def test_masc_is_repaired(tmp_path):

@@ -4,11 +4,22 @@ Each rule looks at one phrase and its children. The examples show the result.
 """
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
-from .branches import Branch
+from spacy_parserker.trees.editing import (
+    add_phrase,
+    relabel,
+    remove_phrases,
+    remove_tokens,
+    replace_tokens,
+)
+from spacy_parserker.trees.tree import Phrase, Tree
+
 from .hyphens import flatten_compounds
 from .nominals import NOMINAL_RULES
 from .quantities import QUANTITY_RULES
+from .rules import group, is_mark, parts, rule, shape, span, words
 
 OTHER_TAGS = {
     "ADD": "NN", "AFX": "JJ", "BES": "VBZ", "HVS": "VBZ", "NFP": "SYM", "PRO$": "PRP$",
@@ -18,137 +29,140 @@ MARKS = {
     ",": ",", ".": r"\.|[?!]+", ":": r"[:;…–—]|--+|\.\.+", "``": "``?|[“‘]", "''": "''|”",
     "-LRB-": r"[(\[{]", "-RRB-": r"[)\]}]",
 }  # fmt: skip
-WRAPPERS = {"REF", "TITLE", "HEADING", "CAPTION", "CIT", "EQUA", "ROOT"}
 CLAUSES = {"S", "SINV", "SQ", "SBARQ"}
 
 
-def make_classic(root: Branch) -> Branch:
-    """Rewrite a tree in place, and return its root. A speaker's false starts are taken out."""
-    top = Branch("", [root])
-    top.remove_all([x for x in top.walk() if x.label == "EDITED" and not x.token])
-    for leaf in top.leaves:
-        _retag(leaf)
-    flatten_compounds(top)
-    for rules in (_unwrap,), QUANTITY_RULES, NOMINAL_RULES, _CLAUSE_RULES:
-        for rule in rules:
-            for phrase in top.phrases:
-                rule(phrase)
-        if rules is QUANTITY_RULES:
-            _gather_parentheses(top)
-    if len(top.children) == 1 and not top.children[0].token:
-        return top.children[0]
-    parts = top.parts
-    if len(parts) == 1 and not parts[0].token:  # Its punctuation stood outside it.
-        top.dissolve(parts[0])
-        return Branch(parts[0].label, top.children, functions=parts[0].functions)
-    return Branch("FRAG", top.children)
+def make_classic(tree: Tree) -> Tree:
+    """The tree in the classic convention, less a speaker's false starts."""
+    false_starts = (x for x in tree.phrases if x.label == "EDITED")
+    tree = remove_tokens(tree, (at for x in false_starts for at in range(x.start, x.end)))
+    if not tree.tokens:
+        return tree
+    tree = replace(tree, tags=tuple(_retag(tree, at) for at in range(len(tree.tokens))))
+    tree = add_phrase(tree, Phrase(0, len(tree.tokens), "FRAG"))  # Rules may take the root away.
+    for rewrite in _RULES:
+        tree = rewrite(tree)
+    if len(roots := parts(tree, 0)) != 1 or not tree.children[roots[0]]:
+        return tree
+    root = tree.nodes[roots[0]]  # It takes in any punctuation that stood outside it.
+    return relabel(remove_phrases(tree, roots), 0, root.label, root.functions)
 
 
-def _retag(leaf: Branch) -> None:
-    leaf.label = "TO" if leaf.token.lower() == "to" else OTHER_TAGS.get(leaf.label, leaf.label)
-    if leaf.is_punctuation:
-        tags = (tag for tag, marks in MARKS.items() if re.fullmatch(marks, leaf.token))
-        leaf.label = next(tags, "''" if leaf.label in ('"', "'") else leaf.label)
-    elif leaf.label == "FW" and re.fullmatch(r"[ap]\.?m\.?", leaf.token.lower()):
-        leaf.label = "RB"
-    elif re.fullmatch(r"[A-Z]{0,3}[$£€¥]", leaf.token):
-        leaf.label = "$"
+def _retag(tree: Tree, at: int) -> str:
+    token, tag = tree.tokens[at], tree.tags[at]
+    tag = "TO" if token.lower() == "to" else OTHER_TAGS.get(tag, tag)
+    if is_mark(tree, at):
+        tags = (name for name, marks in MARKS.items() if re.fullmatch(marks, token))
+        return next(tags, "''" if tag in ('"', "'") else tag)
+    if tag == "FW" and re.fullmatch(r"[ap]\.?m\.?", token.lower()):
+        return "RB"
+    return "$" if re.fullmatch(r"[A-Z]{0,3}[$£€¥]", token) else tag
 
 
-def _unwrap(phrase: Branch) -> None:
+@rule("REF TITLE HEADING CAPTION CIT EQUA ROOT")
+def _unwrap(tree: Tree, node: int) -> Tree:
     """Categories that only say what kind of text a phrase is."""
-    for child in phrase.parts:
-        if child.label in WRAPPERS and not child.token:
-            phrase.dissolve(child)
+    return remove_phrases(tree, [node])
 
 
-def _gather_parentheses(top: Branch) -> None:
+def _gather_parentheses(tree: Tree) -> Tree:
     """(PRN (-LRB- -LRB-) (NP 1961) (-RRB- -RRB-)), wherever the brackets hung."""
-    leaves, opened = top.leaves, []
-    for at, leaf in enumerate(leaves):
-        if leaf.label == "-LRB-":
+    given, opened = tree, []
+    for at, tag in enumerate(given.tags):
+        if tag == "-LRB-":
             opened.append(at)
-        elif leaf.label == "-RRB-" and opened:
+        elif tag == "-RRB-" and opened:
             start = opened.pop()
-            inner = [x for x in leaves[start + 1 : at] if x.label != "LS"]
-            if any(not x.is_punctuation for x in inner) and len(Branch("", inner).words) < len(
-                top.words
-            ):
-                _enclose(top, leaves[start : at + 1])
+            inner = [i for i in range(start, at + 1) if not is_mark(tree, i)]
+            if 0 < sum(tree.tags[i] != "LS" for i in inner) < len(words(tree)):
+                tree = _enclose(tree, given, range(start, inner[0]), range(inner[-1] + 1, at + 1))
+    return tree
 
 
-def _enclose(top: Branch, leaves: list[Branch]) -> None:
-    """Put the words of some leaves, and all the punctuation around them, under one PRN."""
-    words = [leaf for leaf in leaves if not leaf.is_punctuation]
-    before, after = leaves[: leaves.index(words[0])], leaves[leaves.index(words[-1]) + 1 :]
-    for phrase in top.phrases[::-1]:
-        held = {x: [w for w in x.leaves if not w.is_punctuation] for x in phrase.parts}
-        inside = [x for x in phrase.parts if held[x] and set(held[x]) <= set(words)]
-        if sum(len(held[x]) for x in inside) == len(words):
-            top.remove_all(before + after)
-            start, end = phrase.children.index(inside[0]), phrase.children.index(inside[-1]) + 1
-            is_marked = [x.label for x in inside] == ["PRN"]
-            aside = inside[0] if is_marked else phrase.group(start, end, "PRN")
-            aside.children = [*before, *aside.children, *after]
-            return
+def _enclose(tree: Tree, given: Tree, before: range, after: range) -> Tree:
+    """Put two runs of punctuation as ``given`` has them, and the words between, under a PRN."""
+    bare = remove_tokens(tree, [*before, *after])
+    inner = {at - len(before) for at in range(before.stop, after.start) if not is_mark(tree, at)}
+    for children in bare.children:
+        held = {x: {at for at in span(bare, x) if not is_mark(bare, at)} for x in children}
+        inside = [x for x in children if held[x] and held[x] <= inner]
+        if sum(len(held[x]) for x in inside) == len(inner):
+            if [bare.labels[x] for x in inside] != ["PRN"]:
+                bare = group(bare, inside[0], inside[-1], "PRN")
+            start, end = bare.nodes[inside[0]][:2]
+            for at, run in (end, after), (start, before):
+                own = slice(run.start, run.stop)
+                marks = Tree(given.tokens[own], given.tags[own], ())
+                bare = replace_tokens(bare, inside[0], at, at, marks)
+            return bare
+    return tree
 
 
-def _flatten_complements(phrase: Branch) -> None:
+@rule("ADJP ADVP", "(ADJP|ADVP)( PP| S| SBAR)+")
+def _flatten_complements(tree: Tree, node: int) -> Tree:
     """(ADJP proud (PP of it)), but (ADJP (ADJP prouder) (PP than ever))."""
-    if re.fullmatch(r"(ADJP|ADVP) \1( PP| S| SBAR)+", f"{phrase.label} {phrase.shape}"):
-        head, complement = phrase.parts[:2]
-        compares = complement.words[:1] in (["than"], ["as"]) or head.words[:1] in (["so"], ["as"])
-        if not compares and phrase.children[1] is complement and "CC" not in head.shape:
-            phrase.dissolve(head)
+    head, complement, *_ = parts(tree, node)
+    completes = tree.labels[head] == tree.labels[node] and tree.children[node][1] == complement
+    compares = words(tree, complement)[:1] in (["than"], ["as"])
+    compares = compares or words(tree, head)[:1] in (["so"], ["as"])
+    if not completes or compares or "CC" in shape(tree, head):
+        return tree
+    if not tree.children[head]:  # A word mistagged ADJP. The shipped models' trees lack it.
+        return remove_tokens(tree, span(tree, head))
+    return remove_phrases(tree, [head])
 
 
-def _lower_manner_adverbs(phrase: Branch) -> None:
-    """(S (NP He) (VP (ADVP-MNR quietly) left)). Other adverbs stay outside the verb phrase."""
-    for adverb, verb in zip(phrase.children, phrase.children[1:], strict=False):
-        is_manner = adverb.label == "ADVP" and "MNR" in adverb.functions
-        if is_manner and verb.label == "VP" and verb.shape.startswith("VB"):
-            phrase.children.remove(adverb)
-            verb.children.insert(0, adverb)
+@rule()
+def _lower_manner_adverbs(tree: Tree, node: int) -> Tree:
+    """(S (NP He) (VP (ADVP-MNR quietly) left)), once a phrase. Other adverbs stay outside."""
+    for adverb, verb in pairwise(tree.children[node]):
+        is_manner = tree.labels[adverb] == "ADVP" and "MNR" in tree.nodes[adverb].functions
+        if is_manner and tree.labels[verb] == "VP" and shape(tree, verb).startswith("VB"):
+            wider = tree.nodes[verb]._replace(start=tree.nodes[adverb].start)
+            return add_phrase(remove_phrases(tree, [verb]), wider, node)
+    return tree
 
 
-def _bare_negations(phrase: Branch) -> None:
+@rule("ADVP")
+def _bare_negations(tree: Tree, node: int) -> Tree:
     """(VP is n't (NP a toy)), with no ADVP."""
-    for child in phrase.parts:
-        if child.label == "ADVP" and child.words in (["not"], ["n't"]):
-            phrase.dissolve(child)
+    return remove_phrases(tree, [node]) if words(tree, node) in (["not"], ["n't"]) else tree
 
 
-def _mark_wh_subjects(phrase: Branch) -> None:
+@rule("NP")
+def _mark_wh_subjects(tree: Tree, node: int) -> Tree:
     """(SBAR (WHNP who) (S left)), where GUM has NP."""
-    for child in phrase.parts if phrase.label in ("SBAR", "SBARQ") else ():
-        if child.label == "NP" and any(x.label.startswith("W") for x in child.leaves[:3]):
-            child.label, child.functions = "WHNP", ()
+    opens_clause = tree.labels[tree.parents[node]] in ("SBAR", "SBARQ")
+    is_wh = opens_clause and any(tree.tags[at].startswith("W") for at in span(tree, node)[:3])
+    return relabel(tree, node, "WHNP", ()) if is_wh else tree
 
 
-def _join_clauses(phrase: Branch) -> None:
+@rule("UCP")
+def _join_clauses(tree: Tree, node: int) -> Tree:
     """Unlike clauses make a clause, not a UCP."""
-    labels = [x.label for x in phrase.parts if x.label not in ("CC", "INTJ", "ADVP", "CONJP")]
-    if phrase.label == "UCP" and CLAUSES & {*labels} and {*labels} <= {*CLAUSES, "FRAG"}:
-        phrase.label = "S"
+    labels = set(shape(tree, node).split()) - {"CC", "INTJ", "ADVP", "CONJP", "FRAG"}
+    return relabel(tree, node, "S") if labels and labels <= CLAUSES else tree
 
 
-def _mark_in_order(phrase: Branch) -> None:
+@rule("PP", "IN NP")
+def _mark_in_order(tree: Tree, node: int) -> Tree:
     """(SBAR in order (S to win))"""
-    is_in_order = (phrase.label, phrase.shape) == ("PP", "IN NP") and phrase.words[1:2] == ["order"]
-    if is_in_order and phrase.words[0] == "in" and phrase.parts[1].shape == "NN S":
-        phrase.label = "SBAR"
-        phrase.dissolve(phrase.parts[1])
+    order = parts(tree, node)[1]
+    is_in_order = words(tree, node)[:2] == ["in", "order"] and shape(tree, order) == "NN S"
+    return relabel(remove_phrases(tree, [order]), node, "SBAR") if is_in_order else tree
 
 
-def _split_conjunctions(phrase: Branch) -> None:
+@rule("CONJP")
+def _split_conjunctions(tree: Tree, node: int) -> Tree:
     """(VP (VP sat) and (ADVP then) (VP left)), with no CONJP."""
-    for child in phrase.parts:
-        if child.label == "CONJP" and child.words in (["and", "then"], ["and", "also"]):
-            child.group(len(child.children) - 1, len(child.children), "ADVP")
-            phrase.dissolve(child)
+    if words(tree, node) not in (["and", "then"], ["and", "also"]):
+        return tree
+    adverb = tree.children[node][-1]
+    return remove_phrases(group(tree, adverb, adverb, "ADVP"), [node])
 
 
-_CLAUSE_RULES = (
+_RULES = (
+    flatten_compounds, _unwrap, *QUANTITY_RULES, _gather_parentheses, *NOMINAL_RULES,
     _flatten_complements, _lower_manner_adverbs, _mark_wh_subjects, _join_clauses, _mark_in_order,
     _split_conjunctions, _bare_negations,
 )  # fmt: skip

@@ -2,62 +2,71 @@
 
 import re
 
-from .branches import Branch
+from spacy_parserker.trees.editing import remove_phrases, replace_tokens
+from spacy_parserker.trees.tree import Tree
+
+from .rules import flatten, is_mark, parts, rule, span, token
 
 _SPLIT = re.compile(r"(?<=[^\W_])(-)(?=[^\W\d_])")  # As spaCy does, but for ranges of numbers.
 
 
-def flatten_compounds(root: Branch) -> None:
+@rule()
+def flatten_compounds(tree: Tree, node: int) -> Tree:
     """A phrase that is one hyphenated word holds only tokens. Before a noun it is ADJP or none."""
-    for phrase in root.phrases:
-        for child in phrase.parts:
-            if not child.token and _is_compound(leaves := child.leaves):
-                child.children = leaves
-                modifies = phrase.label in ("NP", "NML") and child is not phrase.parts[-1]
-                if modifies and child.label not in ("ADJP", "NP"):
-                    phrase.dissolve(child)
+    if not node or not _is_compound(tree, span(tree, node)):
+        return tree
+    is_bare = _modifies(tree, node, "NP", "NML") and tree.labels[node] not in ("ADJP", "NP")
+    return remove_phrases(flatten(tree, node), [node] if is_bare else [])
 
 
-def join_hyphens(root: Branch) -> None:
-    """Make one token of each hyphenated word whose parts are sisters."""
-    for phrase in root.phrases:
-        for child in phrase.parts[:-1] if phrase.label == "NP" else ():
-            is_joined = len(child.children) == 1 and "-" in child.children[0].token
-            if is_joined and child.label == "ADJP":
-                phrase.dissolve(child)
-        children = phrase.children
-        for at in range(len(children) - 3, -1, -1):
-            if _is_compound(parts := children[at : at + 3]):
-                token = "".join(part.token for part in parts)
-                children[at : at + 3] = [Branch(_joined_tag(phrase, at), token=token)]
+@rule()
+def join_hyphens(tree: Tree, node: int) -> Tree:
+    """Make one token of each hyphenated word whose parts are sisters. It needs no ADJP."""
+    for at in reversed(range(len(tree.children[node]) - 2)):
+        sisters = tree.children[node][at:]
+        start = tree.nodes[sisters[0]].start
+        texts = [token(tree, x) for x in sisters[:3]]
+        if len(texts) == 3 and all(texts) and _is_compound(tree, range(start, start + 3)):
+            tag = _joined_tag(tree.labels[node], *(tree.labels[x] for x in sisters))
+            tree = replace_tokens(tree, node, start, start + 3, Tree(("".join(texts),), (tag,), ()))
+    is_joined = len(tree.children[node]) == 1 and "-" in token(tree, node + 1)
+    is_bare = is_joined and tree.labels[node] == "ADJP" and _modifies(tree, node, "NP")
+    return remove_phrases(tree, [node]) if is_bare else tree
 
 
-def split_hyphens(root: Branch) -> None:
+@rule()
+def split_hyphens(tree: Tree, node: int) -> Tree:
     """Split each hyphenated token. Its parts keep its tag."""
-    for phrase in root.phrases:
-        for leaf in phrase.parts:
-            if len(parts := _SPLIT.split(leaf.token)) > 1 and "/" not in leaf.token:
-                leaf.children = [Branch("HYPH" if x == "-" else leaf.label, token=x) for x in parts]
-                phrase.dissolve(leaf)
+    for leaf in reversed(tree.children[node]):
+        if len(pieces := _SPLIT.split(text := token(tree, leaf))) > 1 and "/" not in text:
+            tags = tuple("HYPH" if x == "-" else tree.labels[leaf] for x in pieces)
+            tree = replace_tokens(tree, node, *tree.nodes[leaf][:2], Tree(tuple(pieces), tags, ()))
+    return tree
 
 
-def _is_compound(branches: list[Branch]) -> bool:
+def _modifies(tree: Tree, node: int, *labels: str) -> bool:
+    """Whether it stands before the last part of a phrase that has one of these labels."""
+    parent = tree.parents[node]
+    return parent >= 0 and tree.labels[parent] in labels and node != parts(tree, parent)[-1]
+
+
+def _is_compound(tree: Tree, positions: range) -> bool:
     return (
-        len(branches) > 2
-        and len(branches) % 2 == 1
-        and all(x.token and not x.is_punctuation for x in branches[::2])
-        and all((x.label, x.token) == ("HYPH", "-") for x in branches[1::2])
+        len(positions) > 2
+        and len(positions) % 2 == 1
+        and all((tree.tags[at], tree.tokens[at]) == ("HYPH", "-") for at in positions[1::2])
+        and not any(is_mark(tree, at) for at in positions[::2])
     )
 
 
-def _joined_tag(phrase: Branch, at: int) -> str:
-    first, _, last, *rest = phrase.children[at:]
-    if phrase.label in ("ADJP", "ADVP"):
-        return {"ADJP": "JJ", "ADVP": "RB"}[phrase.label]
-    if phrase.label == "VP":
-        return first.label if last.label in ("RP", "IN") else last.label
-    if last.label.startswith("NNP") or first.label == last.label == "CD":
-        return last.label
-    if any(x.label.startswith("NN") for x in rest[:3]):
+def _joined_tag(phrase: str, first: str, _hyphen: str, last: str, *rest: str) -> str:
+    """From the labels of the phrase, of the word's pieces, and of the sisters after them."""
+    if phrase in ("ADJP", "ADVP"):
+        return {"ADJP": "JJ", "ADVP": "RB"}[phrase]
+    if phrase == "VP":
+        return first if last in ("RP", "IN") else last
+    if last.startswith("NNP") or first == last == "CD":
+        return last
+    if any(x.startswith("NN") for x in rest[:3]):
         return "JJ"
-    return last.label if last.label.startswith(("NN", "JJ")) else "NN"
+    return last if last.startswith(("NN", "JJ")) else "NN"

@@ -10,10 +10,10 @@ from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.tree import Tree
 
 from .. import assets
-from .branches import Branch, to_branch, to_tree
 from .convention import make_classic
 from .masc import is_news, masc_files, read_masc
 from .reworking import Reworker
+from .rules import is_mark, words
 from .styles import restyle
 
 CATEGORIES = {
@@ -45,7 +45,7 @@ class Corpora:
 
     def held_out(self, corpus: str, split: str) -> list[Tree]:
         """The "dev" or "test" trees of "masc" or "gum", in the classic convention."""
-        return [to_tree(tree) for tree in self._read(corpus, split)]
+        return list(self._read(corpus, split))
 
     def dev_trees(self) -> list[Tree]:
         """MASC's dev trees, and then GUM's."""
@@ -65,14 +65,12 @@ class Corpora:
         reworker = Reworker(masc, rng)
         counts = {kind: round(share * len(trees) / 100) for kind, share in MADE.items()}
         made = [reworker.make(kind) for kind, count in counts.items() for _ in range(count)]
-        made += filter(None, (reworker.with_money(x) for x in masc if len(x.leaves) < 30))
+        made += filter(None, (reworker.with_money(x) for x in masc if len(x.tokens) < 30))
         trees += _unseen(made, seen)
-        trees += [tree.copy() for tree in news]  # MASC has little news, so that counts twice.
-        for tree in trees:
-            restyle(tree, rng)
-        return [to_tree(tree) for tree in trees if tree.words]
+        trees += news  # MASC has little news, so that counts twice.
+        return [restyle(tree, rng) for tree in trees]
 
-    def _read(self, corpus: str, split: str) -> Iterator[Branch]:
+    def _read(self, corpus: str, split: str) -> Iterator[Tree]:
         """Only MASC keeps its function tags: GUM's are a parser's, and CRAFT's leave some out."""
         trees: Iterable[Tree]
         if corpus == "masc":
@@ -84,32 +82,30 @@ class Corpora:
             trees = read_treebank([assets.gum_split(self.gum, split)])
         else:
             trees = read_treebank(assets.find_files(self.craft, "*.tree", "craft"))[::CRAFT_EVERY]
-        for tree in trees:
-            root = make_classic(to_branch(tree))
-            for phrase in root.phrases if corpus in ("gum", "craft") else ():
-                phrase.functions = ()
-            if root.words:
-                yield root
+        for tree in map(make_classic, trees):
+            if corpus in ("gum", "craft"):
+                tree = tree.with_phrases(x._replace(functions=()) for x in tree.phrases)
+            if tree.tokens and words(tree):
+                yield tree
 
 
-def is_sound(tree: Branch) -> bool:
+def is_sound(tree: Tree) -> bool:
     """Whether a tree is short enough to train on, and has no stray label."""
-    leaves = tree.leaves
     return (
-        len(leaves) <= MAX_TOKENS
-        and all(len(x.token) <= MAX_CHARACTERS for x in leaves)
-        and all(x.label in TAGS or x.is_punctuation for x in leaves)
+        len(tree.tokens) <= MAX_TOKENS
+        and all(len(token) <= MAX_CHARACTERS for token in tree.tokens)
+        and all(tag in TAGS or is_mark(tree, at) for at, tag in enumerate(tree.tags))
         and all(phrase.label in CATEGORIES for phrase in tree.phrases)
     )
 
 
-def _unseen(trees: Iterable[Branch], seen: set[str]) -> Iterator[Branch]:
+def _unseen(trees: Iterable[Tree], seen: set[str]) -> Iterator[Tree]:
     for tree in trees:
         if (key := _key(tree)) not in seen:
             seen.add(key)
             yield tree
 
 
-def _key(tree: Branch) -> str:
+def _key(tree: Tree) -> str:
     """What two copies of a sentence share, whatever their case, punctuation and tokens."""
-    return "".join(filter(str.isalnum, "".join(tree.words)))
+    return "".join(filter(str.isalnum, "".join(words(tree))))

@@ -2,107 +2,81 @@
 
 import re
 
-from .branches import Branch
+from spacy_parserker.trees.editing import relabel, remove_phrases
+from spacy_parserker.trees.tree import Tree
 
-NOMINALS = ("NML", "NX")
+from .rules import group, parts, rule, shape, token, words
+
+_MODIFIED = "NP( PP| SBAR| VP)+"
 
 
-def _rename_nominals(phrase: Branch) -> None:
+def _rename_nominals(tree: Tree) -> Tree:
     """A nominal is flat, but for a few kinds that have a category of their own."""
-    if phrase.label in NOMINALS:
-        return  # The phrase above it decides.
-    while nominal := next((x for x in phrase.parts if _is_undecided(x)), None):
-        is_head = all(x.label in ("POS", "PRN") for x in _after(phrase, nominal))
-        if phrase.label not in ("NP", "WHNP", "NAC", "UCP", "ADJP", "QP") or _is_measure(
-            phrase, nominal
-        ):
-            _rename(nominal, "NP")
-        elif (
-            is_head
-            and phrase.label == "NP"
-            and nominal is not phrase.parts[0]
-            and _branches(nominal)
-        ):
-            _rename(nominal, "NX?")  # (NP the (NX (NX red cars) and (NX vans)))
-        elif not is_head and phrase.label == "NP" and _has_postmodifier(nominal):
-            nominal.label = "NAC"  # (NP a (NAC Bank (PP of Spain)) report)
-            _flatten(nominal)
-        else:
-            phrase.dissolve(nominal)
-
-
-def _settle_heads(phrase: Branch) -> None:
-    phrase.label = phrase.label.removesuffix("?")
-
-
-def _is_undecided(branch: Branch) -> bool:
-    return branch.label in NOMINALS and not branch.token
-
-
-def _after(phrase: Branch, child: Branch) -> list[Branch]:
-    return phrase.parts[phrase.parts.index(child) + 1 :]
-
-
-def _is_measure(phrase: Branch, nominal: Branch) -> bool:
-    """(ADJP (NP ten years) old)"""
-    return phrase.label == "ADJP" and bool(re.fullmatch("(CD|QP|DT) NNS?", nominal.shape))
-
-
-def _branches(nominal: Branch) -> bool:
-    """Whether it joins nominals, of which one has several words."""
-    return bool(re.search("CC|CONJP", nominal.shape)) and any(
-        _is_undecided(part) and len(part.words) > 1 for part in nominal.parts
+    tree = tree.with_phrases(
+        x._replace(label="NML") if x.label == "NX" else x for x in tree.phrases
     )
+    while node := next((i for i, x in enumerate(tree.nodes) if x.label == "NML"), 0):
+        label = _choose_label(tree, node)
+        if label in ("NP", "NX") and re.search("CC|CONJP| PP", shape(tree, node)):
+            for conjunct in reversed(_nominals(tree, node)):
+                tree = _rename(tree, conjunct, label)
+        tree = _rename(tree, node, label) if label else remove_phrases(tree, [node])
+    return tree
 
 
-def _has_postmodifier(nominal: Branch) -> bool:
-    is_place = re.fullmatch("(NNP|NML) (NNP|NML)", nominal.shape) and any(
-        child.token == "," for child in nominal.children[1:-1]
-    )
-    return bool(is_place or re.fullmatch("(NML|NNP?S?) PP", nominal.shape))
+def _choose_label(tree: Tree, node: int) -> str:
+    """A nominal's category, or "" if it is to be no phrase."""
+    above, own = tree.labels[tree.parents[node]], shape(tree, node)
+    if above == "ADJP" and re.fullmatch("(CD|QP|DT) NNS?", own):
+        return "NP"  # (ADJP (NP ten years) old)
+    if above != "NP":
+        return "" if above in ("WHNP", "NAC", "UCP", "ADJP", "QP") else "NP"
+    sisters = parts(tree, tree.parents[node])
+    if all(tree.labels[x] in ("POS", "PRN") for x in sisters if x > node):
+        is_long = any(len(words(tree, x)) > 1 for x in _nominals(tree, node))
+        # (NP the (NX (NX red cars) and (NX vans)))
+        return "NX" if is_long and node != sisters[0] and re.search("CC|CONJP", own) else ""
+    has_comma = any(token(tree, x) == "," for x in tree.children[node][1:-1])
+    is_place = has_comma and re.fullmatch("(NNP|NML) (NNP|NML)", own)
+    # (NP a (NAC Bank (PP of Spain)) report)
+    return "NAC" if is_place or re.fullmatch("(NML|NNP?S?) PP", own) else ""
 
 
-def _rename(nominal: Branch, label: str) -> None:
-    """Its conjuncts take the label too. What is inside them is flat."""
-    nominal.label = label
-    for part in nominal.parts if re.search("CC|CONJP| PP", nominal.shape) else ():
-        if _is_undecided(part):
-            part.label = label
-            _flatten(part)
-    _flatten(nominal)
+def _nominals(tree: Tree, node: int) -> list[int]:
+    return [x for x in tree.children[node] if tree.nodes[x].label == "NML"]
 
 
-def _flatten(phrase: Branch) -> None:
-    while nominal := next((x for x in phrase.parts if _is_undecided(x)), None):
-        phrase.dissolve(nominal)
+def _rename(tree: Tree, node: int, label: str) -> Tree:
+    """The nominals inside it become flat."""
+    while inner := _nominals(tree, node):
+        tree = remove_phrases(tree, inner)
+    return relabel(tree, node, label)
 
 
-def _flatten_clauses(phrase: Branch) -> None:
+@rule("NP", "NP (S|SBAR)")
+def _flatten_clauses(tree: Tree, node: int) -> Tree:
     """A clause that completes a noun is its sister: (NP the need (S to act))."""
-    if phrase.label == "NP" and phrase.shape in ("NP S", "NP SBAR"):
-        head, clause = phrase.parts
-        completes = clause.shape in ("VP", "RB VP") or (
-            clause.shape == "IN S" and clause.words[0] in ("that", "whether")
-        )
-        if completes and phrase.children[1] is clause and re.search(r"\bNNS?$", head.shape):
-            phrase.dissolve(head)
+    head, clause = parts(tree, node)
+    completes = shape(tree, clause) in ("VP", "RB VP") or (
+        shape(tree, clause) == "IN S" and words(tree, clause)[0] in ("that", "whether")
+    )
+    follows_noun = tree.children[node][1] == clause and re.search(r"\bNNS?$", shape(tree, head))
+    return remove_phrases(tree, [head]) if completes and follows_noun else tree
 
 
-def _flatten_modifiers(phrase: Branch) -> None:
+@rule("NP", _MODIFIED)
+def _flatten_modifiers(tree: Tree, node: int) -> Tree:
     """A noun's modifiers are sisters: (NP (NP a map) (PP of Peru) (SBAR that I drew))."""
-    modified = "NP( PP| SBAR| VP)+"
-    if phrase.label == "NP" and re.fullmatch(modified, phrase.shape):
-        head = phrase.parts[0]
-        if re.fullmatch(modified, head.shape) and phrase.children[1] is phrase.parts[1]:
-            phrase.dissolve(head)
+    head, modifier, *_ = parts(tree, node)
+    is_nested = re.fullmatch(_MODIFIED, shape(tree, head)) and tree.children[node][1] == modifier
+    return remove_phrases(tree, [head]) if is_nested else tree
 
 
-def _adjoin_asides(phrase: Branch) -> None:
+@rule("NP", r".*\b(NN\w*|CD) PRN")
+def _adjoin_asides(tree: Tree, node: int) -> Tree:
     """(NP (NP the body mass index) (PRN (BMI)))"""
-    if phrase.label == "NP" and re.search(r"\b(NN\w*|CD) PRN$", phrase.shape):
-        phrase.group(0, phrase.children.index(phrase.parts[-1]), "NP")
+    before = [x for x in tree.children[node] if x < parts(tree, node)[-1]]
+    return group(tree, before[0], before[-1], "NP")
 
 
-NOMINAL_RULES = (
-    _rename_nominals, _settle_heads, _flatten_clauses, _flatten_modifiers, _adjoin_asides,
-)  # fmt: skip
+NOMINAL_RULES = (_rename_nominals, _flatten_clauses, _flatten_modifiers, _adjoin_asides)

@@ -2,66 +2,70 @@
 
 import re
 
-from .branches import Branch
+from spacy_parserker.trees.editing import add_phrase, relabel, remove_phrases
+from spacy_parserker.trees.tree import Phrase, Tree
+
+from .rules import flatten, group, parts, rule, shape, span, token
 
 LARGE = {"hundred", "thousand", "million", "billion", "trillion"}
 
 
-def _open_partitives(phrase: Branch) -> None:
+@rule("NP WHNP", "QP .+")
+def _open_partitives(tree: Tree, node: int) -> Tree:
     """(NP (NP some) (PP of (NP my work))), where MASC has (NP (QP some of) my work)."""
-    parts = phrase.parts
-    if phrase.label not in ("NP", "WHNP") or len(parts) < 2 or parts[0].label != "QP":
-        return
-    amount = parts[0]
-    if len(amount.parts) < 2 or amount.children[-1].token.lower() != "of":
-        return
-    at = phrase.children.index(amount) + 1
-    if len(parts) > 2 or parts[1].label != "NP":
-        phrase.group(at, phrase.children.index(parts[-1]) + 1, "NP")
-    phrase.group(at, len(phrase.children), "PP").children.insert(0, amount.children.pop())
-    amount.label = "NP"
-    if re.fullmatch(r"(RB|JJR|RBR|IN) .*CD( NNS?)?", amount.shape):
-        amount.group(0, len(amount.children) - (amount.children[-1].label != "CD"), "QP")
+    amount, *rest = parts(tree, node)
+    if len(parts(tree, amount)) < 2 or token(tree, of := tree.children[amount][-1]).lower() != "of":
+        return tree
+    if shape(tree, node) != "QP NP":
+        tree = group(tree, of + 1, rest[-1], "NP")
+    some = tree.nodes[amount]._replace(end=tree.nodes[of].start, label="NP")
+    tree = add_phrase(remove_phrases(tree, [amount]), some, node)
+    tree = add_phrase(tree, Phrase(some.end, tree.nodes[node].end, "PP"), node)
+    if not re.fullmatch(r"(RB|JJR|RBR|IN) .*CD( NNS?)?", shape(tree, amount)):
+        return tree
+    *others, last = tree.children[amount]
+    return group(tree, others[0], last if tree.labels[last] == "CD" else others[-1], "QP")
 
 
-def _flatten_quantities(phrase: Branch) -> None:
+@rule("QP")
+def _flatten_quantities(tree: Tree, node: int) -> Tree:
     """A QP holds only tokens. A plain amount is no QP: (NP $ 5), (NP a few days)."""
-    for amount in phrase.parts:
-        if amount.label == "QP" and not amount.token:
-            amount.children = amount.leaves
-            is_plain = re.fullmatch(r"\S+|\$ CD|DT (JJ|NN|JJR)|JJ CD|CD JJR", amount.shape)
-            if is_plain or [x.label for x in amount.children] == ["CD", "HYPH", "CD"]:
-                phrase.dissolve(amount)
+    tree = flatten(tree, node)
+    is_plain = re.fullmatch(r"\S+|\$ CD|DT (JJ|NN|JJR)|JJ CD|CD JJR", shape(tree, node))
+    is_range = [tree.tags[at] for at in span(tree, node)] == ["CD", "HYPH", "CD"]
+    return remove_phrases(tree, [node]) if is_plain or is_range else tree
 
 
-def _group_large_numbers(phrase: Branch) -> None:
+def _group_large_numbers(tree: Tree) -> Tree:
     """(NP (QP $ 5 million)) and (NP (QP 5 million) people)"""
-    children = phrase.children
-    for at in range(len(children) - 1, 0, -1) if phrase.label != "QP" else ():
-        is_large = at < len(children) and children[at].token.lower() in LARGE
-        if is_large and children[at - 1].label == "CD":
-            children[at].label = "CD"
-            phrase.group(at - 1 - (at > 1 and children[at - 2].label == "$"), at + 1, "QP")
+    for node in reversed([i for i, label in enumerate(tree.labels[:-1]) if label == "CD"]):
+        sisters = tree.children[parent := tree.parents[node]]
+        is_large = node + 1 in sisters and token(tree, node + 1).lower() in LARGE
+        if is_large and tree.labels[parent] != "QP":
+            has_sign = node - 1 in sisters and tree.labels[node - 1] == "$"
+            tree = group(relabel(tree, node + 1, "CD"), node - has_sign, node + 1, "QP")
+    return tree
 
 
-def _mark_modifying_amounts(phrase: Branch) -> None:
+@rule("NP NML", ".*(CD|QP|NML).*")
+def _mark_modifying_amounts(tree: Tree, node: int) -> Tree:
     """(NP a (ADJP $ 5) fee), (NP a (ADJP 5 %) rise), (NP a (ADJP (QP $ 5 million)) loan)"""
-    children = phrase.children
-    for at in range(len(children) - 2, -1, -1) if phrase.label in ("NP", "NML") else ():
-        if children[at].label == "NML" and _is_amount(children[at].children):
-            children[at].label = "ADJP"
+    for at, child in reversed([*enumerate(tree.children[node][:-1])]):
+        if tree.labels[child] == "NML" and _is_amount(tree, tree.children[child]):
+            tree = relabel(tree, child, "ADJP")
         for end in at + 1, at + 2:
-            modifies = end < len(children) and re.match("NN|JJ|NML", children[end].label)
-            if modifies and _is_amount(children[at:end]):
-                phrase.group(at, end, "ADJP")
+            amount, rest = tree.children[node][at:end], tree.children[node][end:]
+            if rest and re.match("NN|JJ|NML", tree.labels[rest[0]]) and _is_amount(tree, amount):
+                tree = group(tree, child, amount[-1], "ADJP")
+    return tree
 
 
-def _is_amount(branches: list[Branch]) -> bool:
+def _is_amount(tree: Tree, sisters: list[int]) -> bool:
     """Whether they are just a sum of money or a percentage."""
-    shape = Branch("", branches).shape
-    if shape in ("CD NN", "QP NN"):
-        return branches[-1].token in ("%", "percent")
-    return shape == "$ CD" or (shape == "QP" and "$" in branches[0].shape)
+    labels = " ".join(tree.labels[x] for x in parts(tree, tree.parents[sisters[0]]) if x in sisters)
+    if labels in ("CD NN", "QP NN"):
+        return token(tree, sisters[-1]) in ("%", "percent")
+    return labels == "$ CD" or (labels == "QP" and "$" in shape(tree, sisters[0]))
 
 
 QUANTITY_RULES = (

@@ -9,8 +9,10 @@ from random import Random
 
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.treebanks.brackets import read_trees, write_tree
+from spacy_parserker.trees.editing import relabel, remove_phrases, remove_tokens, replace_tokens
+from spacy_parserker.trees.tree import Tree
 
-from .branches import Branch, to_branch, to_tree
+from .rules import is_mark, parts, shape, span, token, words
 
 PATTERNS = Path(__file__).with_name("patterns.txt")
 AUXILIARIES = {
@@ -28,147 +30,139 @@ PRICED = {
     "fee", "deal", "offer", "campaign", "building", "investment", "contribution", "donation",
     "package", "purchase", "tax", "market", "industry",
 }  # fmt: skip
-# A slot's name, and phrases that can fill it. A string among those is a further slot.
-Filler = tuple[str, list[Branch | str]]
+Filler = tuple[str, str]  # A slot's name, and brackets that can fill it. They may have slots too.
 
 
 class Reworker:
     """Spells out the patterns of patterns.txt. Its slots are filled from ``trees``."""
 
-    def __init__(self, trees: list[Branch], rng: Random) -> None:
+    def __init__(self, trees: list[Tree], rng: Random) -> None:
         self.rng = rng
         self.ways: dict[str, list[str]] = defaultdict(list)
         for line in PATTERNS.read_text(encoding="utf-8").splitlines():
             if line and not line.startswith("#"):
                 name, way = line.split(": ", 1)
                 self.ways[name].append(way)
-        self.phrases: dict[str, list[list[Branch | str]]] = defaultdict(list)
+        self.fillers: dict[str, list[str]] = defaultdict(list)
         for tree in trees:
-            for name, phrases in _find_fillers(tree):
-                self.phrases[name].append(phrases)
+            for name, filler in _find_fillers(tree):
+                self.fillers[name].append(filler)
 
-    def make(self, name: str) -> Branch:
+    def make(self, name: str) -> Tree:
         """A sentence of one of the kinds that patterns.txt names."""
-        root = self._read(name)
-        marks = [leaf for leaf in root.leaves[-2:] if leaf.token in (",", ".")]
-        root.remove_all(marks[:-1])  # As in "..., or 5 cents a share, ."
-        first = next(leaf for leaf in root.leaves if not leaf.is_punctuation)
-        first.token = first.token[0].upper() + first.token[1:]
-        return root
+        tree = self._read(name)
+        marks = [at for at in span(tree, 0)[-2:] if tree.tokens[at] in (",", ".")]
+        tree = remove_tokens(tree, marks[:-1])  # As in "..., or 5 cents a share, ."
+        first, tokens = next(at for at in span(tree, 0) if not is_mark(tree, at)), [*tree.tokens]
+        tokens[first] = tokens[first][0].upper() + tokens[first][1:]
+        return replace(tree, tokens=tuple(tokens))
 
-    def with_money(self, tree: Branch) -> Branch | None:
-        """A copy that names a sum of money. None if the tree has no place for one."""
-        for at, phrase in enumerate(tree.phrases):
-            shape = f"{phrase.label} {phrase.shape}"
-            if re.match(r"(VP VB.?|ADJP JJ|PP IN) NP(?! NP)", shape):
-                is_count = phrase.parts[1].shape in ("CD NNS", "QP NNS") and not phrase.functions
-                is_paid = any(PAYING.fullmatch(word) for word in phrase.words[:1])
-                if (is_count or is_paid) and not phrase.parts[1].functions:
-                    root = tree.copy()
-                    root.phrases[at].parts[1].children = self._read("money", "NP").children
-                    return root
-            is_nominal = re.fullmatch(r"NP DT( NN)+", shape) and phrase.words[0] == "a"
-            if is_nominal and phrase.words[-1] in PRICED:
-                root = tree.copy()
-                root.phrases[at].children.insert(1, self._read("costly"))
-                return root
+    def with_money(self, tree: Tree) -> Tree | None:
+        """The tree with a sum of money in it. None if it has no place for one."""
+        for node, phrase in reversed([*enumerate(tree.nodes)]):
+            own, said = f"{phrase.label} {shape(tree, node)}", words(tree, node)
+            if re.match(r"(VP VB.?|ADJP JJ|PP IN) NP(?! NP)", own):
+                price = parts(tree, node)[1]
+                is_count = shape(tree, price) in ("CD NNS", "QP NNS") and not phrase.functions
+                is_paid = any(PAYING.fullmatch(word) for word in said[:1])
+                if (is_count or is_paid) and not tree.nodes[price].functions:
+                    money = remove_phrases(self._read("money", "NP"), [0])
+                    return replace_tokens(tree, price, *tree.nodes[price][:2], money)
+            if re.fullmatch(r"NP DT( NN)+", own) and said[0] == "a" and said[-1] in PRICED:
+                at = tree.nodes[node + 1].end
+                return replace_tokens(tree, node, at, at, self._read("costly"))
         return None
 
-    def _read(self, name: str, label: str = "") -> Branch:
-        return to_branch(next(read_trees(f"({label} {self._spell(name)})")))
+    def _read(self, name: str, label: str = "") -> Tree:
+        return next(read_trees(f"({label} {self._spell(name)})"))
 
     def _spell(self, name: str) -> str:
         """Patterns nest only as deep as patterns.txt does."""
-        if name not in self.ways:
-            if not self.phrases[name]:
-                raise ParserkerError(f"No tree can fill {{{name}}}. Give the whole of MASC.")
-            phrases = self.rng.choice(self.phrases[name])
-            return " ".join(self._spell(x) if isinstance(x, str) else _write(x) for x in phrases)
-        way = self.rng.choice(self.ways[name])
-        way = re.sub(r"[^\s()]*\|[^\s()]*", lambda x: self.rng.choice(x[0].split("|")), way)
-        way = re.sub("#", lambda _: self.rng.choice("123456789"), way)
+        if name in self.ways:
+            way = self.rng.choice(self.ways[name])
+            way = re.sub(r"[^\s()]*\|[^\s()]*", lambda x: self.rng.choice(x[0].split("|")), way)
+            way = re.sub("#", lambda _: self.rng.choice("123456789"), way)
+        elif self.fillers[name]:
+            way = self.rng.choice(self.fillers[name])
+        else:
+            raise ParserkerError(f"No tree can fill {{{name}}}. Give the whole of MASC.")
         return re.sub(r"\{(.+?)\}", lambda slot: self._spell(slot[1]), way)
 
 
-def _write(branch: Branch) -> str:
-    """In brackets. A capital that may only have begun a sentence is dropped."""
-    tree = to_tree(branch)
-    first = tree.tokens[0]
-    if first.istitle() and first != "I" and not tree.tags[0].startswith("NNP"):
-        tree = replace(tree, tokens=(first.lower(), *tree.tokens[1:]))
-    return write_tree(tree, functions=True)
+def _write(tree: Tree, *nodes: int, label: str = "") -> str:
+    """Each node in brackets. A capital that may only have begun a sentence is dropped."""
+    written = []
+    for own in map(tree.subtree, nodes):
+        first = own.tokens[0]
+        if first.istitle() and first != "I" and not own.tags[0].startswith("NNP"):
+            own = replace(own, tokens=(first.lower(), *own.tokens[1:]))
+        written.append(write_tree(relabel(own, 0, label, ()) if label else own, functions=True))
+    return " ".join(written).replace("{", "-LCB-")  # A brace in the text opens no slot.
 
 
-def _find_fillers(tree: Branch) -> Iterator[Filler]:
+def _find_fillers(tree: Tree) -> Iterator[Filler]:
     """The slots that a tree's phrases can fill."""
-    if tree.label == "S" and re.search(r"\bNP.* VP$|^S CC S$", tree.shape):
-        tokens = [leaf.token for leaf in tree.leaves]
-        is_whole = 4 < len(tokens) < 24 and tokens[-1] == "." == tree.children[-1].token
-        if is_whole and not re.search('["“”:]|``|said|says', " ".join(tokens)):
-            yield "clause", [*tree.children[:-1]]
-            if tree.shape == "NP VP" and len(tree.parts[0].words) > 1:
-                yield "halves", [tree.parts[0], "aside", tree.parts[1]]
-    for phrase in tree.phrases:
-        leaves = phrase.leaves
-        if len(leaves) <= 10 and not any(leaf.is_punctuation for leaf in leaves):
-            finder = {"NP": _noun_fillers, "VP": _verb_fillers, "S": _clause_fillers}
-            yield from finder[phrase.label](phrase) if phrase.label in finder else ()
+    if tree.labels[0] == "S" and re.search(r"\bNP.* VP$|^S CC S$", shape(tree, 0)):
+        *clause, stop = tree.children[0]
+        is_whole = 4 < len(tree.tokens) < 24 and token(tree, stop) == "."
+        if is_whole and not re.search('["“”:]|``|said|says', " ".join(tree.tokens)):
+            yield "clause", _write(tree, *clause)
+            if shape(tree, 0) == "NP VP" and len(words(tree, parts(tree, 0)[0])) > 1:
+                yield "halves", " {aside} ".join(_write(tree, x) for x in parts(tree, 0))
+    finders = {"NP": _noun_fillers, "VP": _verb_fillers, "S": _clause_fillers}
+    for node, phrase in reversed([*enumerate(tree.nodes)]):
+        if phrase.label in finders and len(words(tree, node)) == phrase.end - phrase.start <= 10:
+            yield from finders[phrase.label](tree, node)
 
 
-def _noun_fillers(phrase: Branch) -> Iterator[Filler]:
-    shape, parts = phrase.shape, phrase.parts
-    if re.fullmatch("NNP( NNP){0,2}", shape) and all(x.token.istitle() for x in parts):
-        if "SBJ" in phrase.functions:
-            yield "person", [*parts]
-        if len(parts) > 1 or "SBJ" in phrase.functions:
-            yield "name", [*parts]
-    if re.fullmatch(r"(DT|PRP\$)( JJ| NN| VBG)* NNS?", shape):
-        subject = Branch("NP", parts, functions=("SBJ",))
-        yield "subject", [subject]
-        yield "object", [Branch("NP", parts)]
-        yield "plural" if shape.endswith("S") else "singular", [subject]
-    if shape.endswith("NNS") and parts[-1].token.isalpha():
-        yield "nouns", [parts[-1]]
-    if shape in ("NN", "NNS", "NNP") and parts[0].token.isalpha() and not phrase.functions:
-        yield "proper" if shape == "NNP" else "noun", [*parts]
-    if shape in ("JJ NN", "JJ NNS", "NN NN"):
-        yield "bare-nominal", [*parts]
+def _noun_fillers(tree: Tree, node: int) -> Iterator[Filler]:
+    own, children, functions = shape(tree, node), tree.children[node], tree.nodes[node].functions
+    if re.fullmatch("NNP( NNP){0,2}", own) and all(token(tree, x).istitle() for x in children):
+        if "SBJ" in functions:
+            yield "person", _write(tree, *children)
+        if len(children) > 1 or "SBJ" in functions:
+            yield "name", _write(tree, *children)
+    if re.fullmatch(r"(DT|PRP\$)( JJ| NN| VBG)* NNS?", own):
+        yield "subject", (subject := _write(tree, node, label="NP-SBJ"))
+        yield "object", _write(tree, node, label="NP")
+        yield "plural" if own.endswith("S") else "singular", subject
+    if own.endswith("NNS") and token(tree, children[-1]).isalpha():
+        yield "nouns", _write(tree, children[-1])
+    if own in ("NN", "NNS", "NNP") and token(tree, children[0]).isalpha() and not functions:
+        yield "proper" if own == "NNP" else "noun", _write(tree, *children)
+    if own in ("JJ NN", "JJ NNS", "NN NN"):
+        yield "bare-nominal", _write(tree, *children)
 
 
-def _verb_fillers(phrase: Branch) -> Iterator[Filler]:
-    verb = phrase.parts[0]
-    if (
-        verb.token.lower() in ("be", "have", "do", "had", "am", *AUXILIARIES)
-        or not verb.token.isalpha()
-    ):
+def _verb_fillers(tree: Tree, node: int) -> Iterator[Filler]:
+    own, verb = shape(tree, node), node + 1
+    word, is_past = token(tree, verb).lower(), tree.labels[verb] == "VBD"
+    if word in ("be", "have", "do", "had", "am", *AUXILIARIES) or not word.isalpha():
         return
-    if verb.label == "VB" and len(phrase.parts) > 1:
-        yield "action", [Branch("VP", phrase.parts)]
-        if phrase.shape == "VB NP":
-            yield "verb-and-object", [verb, "object"]
-    if re.match("VBD (NP|PRT|PP)|VBN NP", phrase.shape):
-        yield "deed" if verb.label == "VBD" else "done", [Branch("VP", phrase.parts)]
-    if re.fullmatch("VB[PD]?( PP| ADVP)*", phrase.shape):
-        tense, tag = ("past", "VBD") if verb.label == "VBD" else ("present", "VBP")
-        yield tense, [Branch(tag, token=verb.token)]
+    if own.startswith("VB "):
+        yield "action", _write(tree, node, label="VP")
+    if own == "VB NP":
+        yield "verb-and-object", _write(tree, verb) + " {object}"
+    if re.match("VBD (NP|PRT|PP)|VBN NP", own):
+        yield "deed" if is_past else "done", _write(tree, node, label="VP")
+    if re.fullmatch("VB[PD]?( PP| ADVP)*", own):
+        yield "past" if is_past else "present", _write(tree, verb, label="" if is_past else "VBP")
 
 
-def _clause_fillers(clause: Branch) -> Iterator[Filler]:
-    if clause.shape != "NP VP" or not clause.parts[0].parts or not clause.parts[1].parts:
+def _clause_fillers(tree: Tree, node: int) -> Iterator[Filler]:
+    if shape(tree, node) != "NP VP" or not all(tree.children[x] for x in tree.children[node]):
         return
-    subject, predicate = clause.parts
-    verb, *rest = predicate.parts
-    word = verb.token.lower()
-    if word in AUXILIARIES and rest and rest[0].label != "RB" and word not in ("did", "does"):
+    subject, predicate = tree.children[node]
+    verb, *rest = tree.children[predicate]
+    word, tag = token(tree, verb).lower(), tree.labels[verb]
+    if word in AUXILIARIES - {"did", "does"} and rest and tree.labels[rest[0]] != "RB":
         word = "are" if word == "'re" else word
-        yield "inverted", [Branch(verb.label, token=word), subject, *rest]
-        if " ".join(subject.words) in PRONOUNS:
-            stem = Branch(verb.label, token=NEGATIVE_STEMS.get(word, word))
-            pronoun = Branch("NP", [Branch("PRP", token=subject.words[0])], functions=("SBJ",))
-            tag = Branch("SQ", [stem, Branch("RB", token="n't"), pronoun])
-            yield "tagged", [Branch("S", clause.parts), Branch(",", token=","), tag]
+        yield "inverted", f"({tag} {word}) {_write(tree, subject, *rest)}"
+        if (who := " ".join(words(tree, subject))) in PRONOUNS:
+            question = f"({tag} {NEGATIVE_STEMS.get(word, word)}) (RB n't) (NP-SBJ (PRP {who}))"
+            yield "tagged", f"{_write(tree, node, label='S')} (, ,) (SQ {question})"
     is_plain = word.isalpha() and word not in ("has", "have", "do", *AUXILIARIES)
-    is_intransitive = re.fullmatch("VB[PDZ]( PP| ADVP)*", predicate.shape)
-    if is_plain and is_intransitive and re.search(r"NN\w*$", subject.shape):
-        noun = Branch("NP", subject.parts[-1:], functions=("SBJ",))
-        yield "bare-clause", [noun, Branch("VP", [verb])]
+    is_intransitive = re.fullmatch("VB[PDZ]( PP| ADVP)*", shape(tree, predicate))
+    if is_plain and is_intransitive and re.search(r"NN\w*$", shape(tree, subject)):
+        noun = _write(tree, tree.children[subject][-1])
+        yield "bare-clause", f"(NP-SBJ {noun}) (VP {_write(tree, verb)})"
