@@ -149,7 +149,7 @@ class RayRunner:
         return _check_outcomes(others[0], done.iter_rows())
 
 
-def _work(writer: type[BoundedWriter], arguments: tuple, number: int, task: dict[str, str]) -> Any:
+def _work(writer: Any, arguments: tuple, number: int, task: dict[str, str]) -> Any:
     return _make_writer(writer, arguments, number)(task)
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -21,7 +22,8 @@ _TOKENIZER, _TOKENIZER_CONFIG = "spacy-tokenizer.bin", "spacy-tokenizer.json"
 def tokenizer_to_files(nlp: Language) -> dict[str, bytes]:
     """A pipeline's tokenizer, which an index keeps so that queries are split as its text was."""
     config = json.dumps(nlp.config["nlp"]["tokenizer"]).encode()
-    return {_TOKENIZER_CONFIG: config, _TOKENIZER: nlp.tokenizer.to_bytes(exclude=["vocab"])}
+    tokenizer: Any = nlp.tokenizer
+    return {_TOKENIZER_CONFIG: config, _TOKENIZER: tokenizer.to_bytes(exclude=["vocab"])}
 
 
 def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
@@ -31,8 +33,9 @@ def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
     nlp = make_pipeline(model, manifest.lang)
     if (own / _TOKENIZER).is_file():
         config = {"nlp": {"tokenizer": json.loads((own / _TOKENIZER_CONFIG).read_bytes())}}
-        nlp.tokenizer = spacy.blank(str(manifest.lang), vocab=nlp.vocab, config=config).tokenizer
-        nlp.tokenizer.from_bytes((own / _TOKENIZER).read_bytes(), exclude=["vocab"])
+        tokenizer: Any = spacy.blank(str(manifest.lang), vocab=nlp.vocab, config=config).tokenizer
+        tokenizer.from_bytes((own / _TOKENIZER).read_bytes(), exclude=["vocab"])
+        nlp.tokenizer = tokenizer
     if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
         raise ParserkerError(
             f"{model} is not the model that made {folder}, so its codes mean nothing there. "
