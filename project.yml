@@ -51,7 +51,7 @@ vars:
   labelled: "training/labelled"
   classic: "training"
   results: "training/results"
-  cache: "training/views.sqlite"
+  cache: "training/views"
   export: "training/export"
   name: "parserker"
   version: "0.1.0"

@@ -5,7 +5,6 @@ spaCy checks a config against its factory's signature, so each one lists every s
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -49,7 +48,7 @@ def _settings(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
 def make_parserker(
     nlp: Language, name: str, scorer: Callable | None,
     prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
-    pretrained: str | None, precision: str, save_encoder: bool, set_tags: bool, objective: Callable,
+    pretrained: str | None, precision: str, save_encoder: bool, set_tags: bool, objective: Any,
     bits: int, order: int, hidden_layers: int, hidden_width: int,
 ) -> Any:  # fmt: skip
     from .components.parserker import Parserker
@@ -60,7 +59,7 @@ def make_parserker(
         return Parserker(nlp, name, settings, scorer).join(nlp)
     from .training.component import TrainableParserker
 
-    return TrainableParserker(nlp, name, settings, scorer, objective()).join(nlp)
+    return TrainableParserker(nlp, name, settings, scorer, objective).join(nlp)
 
 
 @_factory("parserker_branching", direction="right", seed=0)
@@ -109,30 +108,13 @@ def make_encoder(
     from .components.settings import EncoderSettings
     from .components.transformer import EncoderModel, EncoderShim
 
-    shim = EncoderShim(EncoderSettings(**arguments), partial(_make_optimiser, rate_factor))
-    return EncoderModel(shim, partial(_make_views, cache, mask_rate, precision))
-
-
-@registry.misc("spacy-parserker.Contrastive.v1")
-def make_contrastive(
-    loss: str = "balanced_min", temperature: float = 0.01, prior: float = 8.0,
-    prior_side: str = "right", prior_until: float = 0.5, steps: int = 400,
-) -> Callable[[], Any]:  # fmt: skip
-    """The default objective. It stands here because spaCy resolves it for every parser."""
-    from .errors import check_setting
-
-    check_setting("temperature", temperature, temperature > 0, "a number above 0")
-    check_setting("prior", prior, prior >= 0, "0 or more")
-    check_setting("prior_side", prior_side, prior_side in ("right", "left"), "right or left")
-    check_setting("prior_until", prior_until, prior_until > 0, "a share of the steps above 0")
-    check_setting("steps", steps, steps >= 1, "1 or more")
-    return partial(_make_contrastive, loss, temperature, prior, prior_side, prior_until * steps)
+    return EncoderModel(EncoderShim(EncoderSettings(**arguments)))
 
 
 @registry.loggers("spacy-parserker.Logger.v1")
 def make_logger() -> Callable:
     """The training log. It stands here because every new pipeline imports all the loggers."""
-    from .training.logger import start_log
+    from .training.component import start_log
 
     return start_log
 
@@ -145,22 +127,3 @@ def make_language_tokenizer() -> Callable[[Language], Any]:
 
 def _make_default_tokenizer(nlp: Language) -> Any:
     return registry.resolve({"own": nlp.default_config["nlp"]["tokenizer"]})["own"](nlp)
-
-
-def _make_contrastive(loss: str, temperature: float, *prior: Any) -> Any:
-    from .training.losses import ContrastiveLoss
-    from .training.objectives import Contrastive
-
-    return Contrastive(ContrastiveLoss(loss, temperature), *prior)
-
-
-def _make_optimiser(rate_factor: float) -> Any:
-    from .training.optimiser import AdamW
-
-    return AdamW(rate_factor)
-
-
-def _make_views(cache: str | None, mask_rate: float, precision: str) -> Any:
-    from .training.views import Views
-
-    return Views(cache, mask_rate, precision)

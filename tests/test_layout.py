@@ -6,8 +6,6 @@ import sys
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
-from project.scripts.configs import CONFIGS, make_configs
-
 from .tiny import ROOT
 
 LEVELS = [
@@ -20,6 +18,7 @@ LEVELS = [
     "documents",
     "components",
     "doc",
+    "learning",
     "model",
     "encoders baselines",
     "evaluation render",
@@ -58,8 +57,12 @@ def test_imports_go_down_and_never_in_a_circle():
 
 
 def test_the_lower_levels_name_no_spacy():
-    lower = [module for module in MODULES if level(module) >= LEVELS.index("model")]
+    lower = [module for module in MODULES if level(module) >= LEVELS.index("learning")]
     assert not [(a, b) for a in lower for b in imports(a) if b.startswith(("spacy.", "thinc"))]
+
+
+def test_the_package_needs_no_mocks():
+    assert not [a for a in MODULES for b in imports(a) if b.startswith("unittest")]
 
 
 def test_parsing_imports_only_what_it_needs():
@@ -74,8 +77,3 @@ print([name for name in set(sys.modules) - before if name.startswith(unwanted)])
 """  # noqa: E501
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "[]\n", result.stderr
-
-
-def test_the_configs_are_made_from_their_parts():
-    for name, text in make_configs().items():
-        assert (CONFIGS / name).read_text("utf-8") == text, "Run python -m project.scripts.configs"

@@ -29,7 +29,7 @@ from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.model import decoding
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.training import run, teaching
-from spacy_parserker.training.checkpoints import saved_step
+from spacy_parserker.treebanks.brackets import write_tree
 
 from .invariants import check, nodes
 from .tiny import ROOT, SAMPLE, load_encoder, make_encoder, make_model
@@ -107,7 +107,7 @@ def test_a_labelled_model_needs_no_float64(monkeypatch):
     monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
     monkeypatch.setattr("spacy_parserker.chart.interface.choose_backend", lambda *_: reference)
     with NoDoubles():
-        assert model.parse(tokens)[0].tree() == expected.tree()
+        assert write_tree(model.parse(tokens)[0]) == write_tree(expected)
 
 
 def test_triton_with_no_compiler_warns_once(monkeypatch):
@@ -239,12 +239,6 @@ def test_spacy_debug_data(tiny_encoder, tmp_path, capsys):
 def test_penn_slashes_are_undone(nlp):
     tree = nlp(Doc(nlp.vocab, words=["1\\/2", "cup"], tags=["CD", "NN"]))[:]._.parse_string
     assert "(CD 1/2)" in tree
-
-
-def test_a_damaged_checkpoint_says_what_to_delete(tmp_path):
-    (tmp_path / "checkpoint").write_text("broken")
-    with pytest.raises(ParserkerError, match="checkpoint is damaged.*Delete that file"):
-        saved_step(tmp_path / "checkpoint")
 
 
 def test_pruned_spans_are_skipped_with_no_change_to_the_result():

@@ -62,14 +62,14 @@ def load_encoder(name, layers=2):
 def make_model(folder, encoder_name, bits=16, order=1):
     """An untrained hash layer in a folder, for the ``pretrained`` setting."""
     from spacy_parserker.files import write_files
-    from spacy_parserker.model.hash_layer import HashLayer
+    from spacy_parserker.model.network import Network
     from spacy_parserker.model.parser import ParserModel
 
     encoder = load_encoder(encoder_name)
     torch.manual_seed(0)
-    layer = HashLayer(encoder.width, bits=bits, order=order)
-    layer.query.weight.data *= 5
-    write_files(folder, ParserModel(layer, encoder.identity).to_files())
+    network = Network({"hash": {"bits": bits, "order": order}}, width=encoder.width)
+    network.hash.query.weight.data *= 5
+    write_files(folder, ParserModel(network, encoder.identity).to_files())
     return str(folder)
 
 

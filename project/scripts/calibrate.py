@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from spacy_parserker.errors import check_setting
-from spacy_parserker.files import write_files
+from spacy_parserker.learning.calibrating import calibrate_model
 from spacy_parserker.model.catalogue import find_folder
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.model.weights import FILES, FORMAT, SETTINGS
 from spacy_parserker.running import run_function
-from spacy_parserker.training.calibrating import fit_calibration
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.tree import Tree
-from spacy_parserker.weight_files import add_settings, read_files, read_settings
 
 from .assets import choose_treebank
 
@@ -24,14 +21,12 @@ def calibrate(folder: Path, treebank: str = "", encoding: str = "utf-8") -> None
     print(f"The probabilities of {folder} are calibrated.")
 
 
-def add_calibration(folder: Path, trees: Sequence[Tree]) -> None:
-    """Fit a calibration, and write it into the model's settings. No other file changes."""
-    model, files = ParserModel.load(folder), read_files(folder, FILES)
+def add_calibration(folder: Path, trees: Sequence[Tree], half: bool = False) -> None:
+    """Fit a calibration, and write the model again with it."""
+    model = ParserModel.load(folder)
     model.precision = "fastest"
-    settings = read_settings(files, SETTINGS, FORMAT, folder)
-    settings |= {"format": FORMAT, "calibration": fit_calibration(model, trees)._asdict()}
-    del files[SETTINGS]
-    write_files(folder, {SETTINGS: add_settings(SETTINGS, settings, files)[SETTINGS]})
+    calibrate_model(model, trees)
+    model.export(folder, half)
 
 
 if __name__ == "__main__":

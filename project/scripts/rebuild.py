@@ -12,7 +12,7 @@ from .calibrate import add_calibration
 from .english.mix import Corpora
 from .english.recipes import CALIBRATE_EVERY, train_large, train_small
 from .export import load_trained
-from .stages import ENCODER, Settings, Stages
+from .stages import ENCODER, IMITATING, Settings, Stages
 
 WEIGHTS = Path("spacy_parserker/weights")
 REVISIONS = {
@@ -20,6 +20,12 @@ REVISIONS = {
 }
 # With no masked views, dropout alone makes a sentence's two views differ.
 SECOND_STUDENT = {f"{ENCODER}.mask_rate": 0.0, "training.dropout": 0.3, "vars.steps": 700}
+SMALL = {
+    f"{ENCODER}.name": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    f"{ENCODER}.revision": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    f"{ENCODER}.layers": 4,
+    "vars.steps": 1000,
+}
 
 
 def rebuild(
@@ -39,14 +45,14 @@ def rebuild(
     elif name == "en_small":
         teacher = train_first_student(en_stages, gum)
         trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
-        model = stages.train("small", trees, {})
+        model = stages.train("distil", trees, IMITATING | SMALL)
     elif name == "en_labelled":
         model = train_large(stages, english, seed)
     else:
         model = train_small(stages, english, seed, WEIGHTS / "en_labelled")
     load_trained(model).export(WEIGHTS / name, half=True)
     if name.startswith("en_labelled"):
-        add_calibration(WEIGHTS / name, english.dev_trees()[::CALIBRATE_EVERY])
+        add_calibration(WEIGHTS / name, english.dev_trees()[::CALIBRATE_EVERY], half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
 
 

@@ -2,26 +2,20 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy.util import dict_to_dot, load_config, minibatch
+from spacy.util import dict_to_dot, load_config
 
-from spacy_parserker.cache import digest
-from spacy_parserker.components.settings import DEFAULT_SHAPE
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.evaluation.unlabelled import score_trees
 from spacy_parserker.files import list_files, write_files
+from spacy_parserker.learning.judging import judge_model
+from spacy_parserker.learning.views import Views
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.training import run, teaching
-from spacy_parserker.training.views import Views
 from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.treebanks.penn import read_treebank
-from spacy_parserker.trees.parse import Leaf
-from spacy_parserker.trees.tree import Tree
+from spacy_parserker.weight_files import digest
 
 from .export import load_trained
 
@@ -29,6 +23,12 @@ ENCODER = "components.transformer.model"
 CONFIGS = Path("project/configs")
 FOLDER = Path("training/stages")
 Settings = dict[str, Any]
+# What turns distil.cfg into the training of a new network, on a teacher's trees.
+IMITATING: Settings = {
+    "components.parserker.objective.hashing": 0.05,
+    "training.eval_frequency": 200,
+    "training.optimizer.learn_rate.rate": 0.003,
+}
 
 
 class Stages:
@@ -65,7 +65,9 @@ class Stages:
         result = self._plan(config, corpus, settings)[2].with_suffix(f".{name}.txt")
         if not result.exists():
             model = self.train(config, corpus, settings)
-            f1 = sentence_f1(load_trained(model), gold, self.settings["paths.cache"])
+            trained = load_trained(model)
+            views = Views(self.settings["paths.cache"], 0.0, trained.precision)
+            f1 = judge_model(trained, views, gold)
             write_files(FOLDER, {result.name: str(f1).encode()})
             shutil.rmtree(model)
         return float(result.read_text())
@@ -81,24 +83,6 @@ class Stages:
         for model in filter(None, [*models, settings.get("paths.source")]):
             inputs.update(ParserModel.load(model).fingerprint.encode())
         return path, settings, FOLDER / f"{config}-{inputs.hexdigest()[:12]}"
-
-
-def parse_gold(model: ParserModel, gold: list[Tree], cache: str | None) -> Iterator[Tree]:
-    """A tree for each gold one. With the cache, a treebank is encoded once for all runs."""
-    views = Views(cache, 0.0, model.precision)
-    for trees in minibatch(gold, 500):
-        sentences = [Sentence.from_tokens(tree.tokens) for tree in trees]
-        vectors = views.read_clean(model.encoder, [sentence.tokens for sentence in sentences])
-        parses = model.parse_sentences(sentences, None, dict(zip(sentences, vectors, strict=True)))
-        for sentence, parse in zip(sentences, parses, strict=True):
-            tokens = zip(sentence.tokens, sentence.starts, strict=True)
-            yield replace(parse, tokens=[Leaf(*x, parse.tag(*x)) for x in tokens]).tree()
-
-
-def sentence_f1(model: ParserModel, gold: list[Tree], cache: str | None) -> float:
-    """The model's unlabelled score."""
-    spans = ([phrase[:2] for phrase in tree.phrases] for tree in parse_gold(model, gold, cache))
-    return score_trees(gold, spans).sentence_f1
 
 
 def teaching_by(model: Path) -> Settings:
@@ -124,8 +108,8 @@ def student_of(model: Path) -> Settings:
     settings = going_on_from(model)
     if settings["nlp.lang"] == "en" or not shares_encoder(model, "xx"):
         return settings
-    own, xx = ParserModel.load(model).layer, ParserModel.load("xx").layer
-    fits = (own.bits, own.order, own.hidden_layers) == (xx.bits, xx.order, 0)
+    own, xx = ParserModel.load(model).network, ParserModel.load("xx").network
+    fits = own.hash.settings == xx.hash.settings and not own.shared.context
     return settings | starting_from("xx") if fits else settings
 
 
@@ -141,8 +125,8 @@ def starting_from(source: str) -> Settings:
     return {
         "paths.source": source,
         **{f"{ENCODER}.{name}": getattr(encoder, name) for name in ("name", "revision", "layers")},
-        f"{ENCODER}.delta": source if encoder.base or model.is_encoder_loaded else None,
-        **{f"components.parserker.{name}": getattr(model.layer, name) for name in DEFAULT_SHAPE},
+        f"{ENCODER}.delta": source,
+        **{f"components.parserker.{name}": x for name, x in model.network.shape.items()},
     }
 
 

@@ -13,7 +13,6 @@ from typer import Option
 
 from spacy_parserker.components.pipelines import check_language
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.files import replacing
 from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 from spacy_parserker.training.readers import make_text_reader, make_tree_reader
@@ -58,10 +57,7 @@ def fit(
         pipe: Any = nlp.add_pipe(f"parserker_{parser}", config=config)
     spacy.util.logger.setLevel(logging.INFO)
     pipe.initialize(lambda: examples)
-    with replacing(output) as scratch:
-        nlp.to_disk(scratch)
-        run.set_aside(output)
-    print(f"The pipeline is in {output}.")
+    run.save_pipeline(nlp, output)
     return output
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..trees.parse import Parse
 from ..trees.punctuation import find_pairs, opens
 from ..trees.spelling import name_script
+from ..trees.tree import Bounds, Tree
 
 DEEPEST = 60  # Phrases below this depth count as being at it.
 PARAGRAPH, SENTENCE, PHRASE = range(3)
@@ -28,15 +28,16 @@ class Atom(NamedTuple):
     level: int
 
 
-def list_atoms(parse: Parse, first_level: int = SENTENCE) -> list[Atom]:
-    """A sentence's tokens. Between two words, one boundary has the level of their phrases."""
-    tokens = [token.text for token in parse.tokens]
-    bounds = [(token.start, token.start + len(token.text)) for token in parse.tokens]
+def list_atoms(tree: Tree, at: int, first_level: int = SENTENCE) -> list[Atom]:
+    """The tokens of a sentence that starts at the character ``at``.
+
+    Between two words, one boundary has the level of their phrases.
+    """
+    tokens, words = tree.tokens, tree.words
+    bounds = [tree.locate(i, i + 1) for i in range(len(tokens))]
     spaces = [*(end < start for (_, end), (start, _) in pairwise(bounds)), False]
-    are_words = [before < after for before, after in pairwise(parse.words_before)]
-    words = [i for i, is_word in enumerate(are_words) if is_word]
     closing = {i for _, i in find_pairs(tokens, spaces, words)}
-    depths, ends = _measure_depths(parse), {item.last for item in parse.items if item.chain}
+    depths, ends = _measure_depths(tree), {phrase.end for phrase in tree.phrases}
 
     levels = [first_level, *[STRANDING] * (len(tokens) - 1)]
     for left, right in pairwise(words):
@@ -46,16 +47,20 @@ def list_atoms(parse: Parse, first_level: int = SENTENCE) -> list[Atom]:
         step = 0 if cut > left + 1 else 1 if cut in ends else 2
         level = PHRASE + 3 * min(DEEPEST, *(depths[i] for i in between)) + step
         levels[cut] = level if _are_apart(tokens[left : right + 1], spaces[cut - 1]) else IN_WORD
-    return [Atom(*x, is_word, y) for x, is_word, y in zip(bounds, are_words, levels, strict=False)]
+    return [
+        Atom(at + start, at + end, bool(tree.count_words(i, i + 1)), levels[i])
+        for i, (start, end) in enumerate(bounds)
+    ]
 
 
-def _measure_depths(parse: Parse) -> dict[int, int]:
+def _measure_depths(tree: Tree) -> dict[int, int]:
     """For each token but the first, the depth of the lowest phrase over it and the one before."""
-    depths = {-1: -1}
+    depths: dict[Bounds, int] = {}
     found: dict[int, int] = {}
-    for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
-        depths[i] = depths[parent] + 1
-        found.setdefault(item.first, depths[parent])
+    for span, inner in tree.inner_spans.items():
+        depth = depths.get(span, 0)
+        depths.update(dict.fromkeys(inner, depth + 1))
+        found.update((start, depth) for start, _ in inner[1:])
     return found
 
 

@@ -53,7 +53,7 @@ def measure_trees(trees: Iterable[Tree]) -> Measures:
     """One document's measures, under the names in COLUMNS. None is one that has no value."""
     totals: Counter[str] = Counter()
     depth, max_depth, yngve, frazier = 0, 0, 0, 0.0
-    for tree in trees:
+    for tree in (each.bracketed for each in trees):
         if tags := [tag for x, tag in zip(tree.tokens, tree.tags, strict=True) if is_word(x)]:
             totals.update(W=len(tags), S=1, penn=sum(bool(_PENN_TAG.fullmatch(x)) for x in tags))
             totals.update(_count_structures(tree))

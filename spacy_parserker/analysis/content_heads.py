@@ -8,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..trees.parse import Parse
 from ..trees.spelling import name_script
-from ..trees.tree import Bounds, Tree, list_nodes
+from ..trees.tree import Bounds, Tree
 from .names import find_name_head
 from .tags import to_universal
 
@@ -43,17 +42,11 @@ class _Child(NamedTuple):
     is_possessor: bool
 
 
-def locate_heads(parse: Parse) -> dict[Bounds, int]:
-    """For the characters of each node, where its head word starts."""
-    # A hyphenated word is one child here, even where ``Parse.tree`` gives it no bracket.
-    phrases = tuple(phrase for item in parse.items for phrase in item.phrases)
-    heads, tokens = find_content_heads(replace(parse.tree(), phrases=phrases)), parse.tokens
-    return {x.node[:2]: tokens[heads.get(x[:2], x.first)].start for x in parse.items if x.node}
-
-
 def find_content_heads(tree: Tree) -> dict[Bounds, int]:
     """For the bounds of each phrase, the position of its head word."""
-    tags, (nodes, parents) = _read_tags(tree), list_nodes(tree)
+    # A hyphenated word is one child here, even where brackets do not show it.
+    tree = replace(tree, phrases=tuple(x._replace(label=x.label or "X") for x in tree.phrases))
+    tags, nodes, parents = _read_tags(tree), tree.nodes, tree.parents
     children: list[list[_Child]] = [[] for _ in nodes]
     heads = {}
     for node, parent, own in reversed([*zip(nodes, parents, children, strict=True)]):

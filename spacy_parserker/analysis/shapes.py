@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..trees.punctuation import is_word
-from ..trees.tree import Phrase, Tree, find_parents
+from ..trees.tree import Phrase, Tree
 
 _SENTENCE_NODES = {"S", "SBAR", "SBARQ", "SINV", "SQ"}
 
@@ -24,14 +24,11 @@ class Shape(NamedTuple):
 
 def measure_shape(tree: Tree) -> Shape:
     before = [0, *accumulate(int(is_word(token)) for token in tree.tokens)]
-    phrases = [
-        Phrase(before[start], before[end], label)
-        for start, end, label, *_ in tree.phrases
-        if before[start] < before[end] and label != "ROOT"
-    ]
-    words = (Phrase(i, i + 1, "") for i in range(before[-1]))
-    nodes = sorted([*phrases, *words], key=lambda node: node.start)
-    parents = find_parents([x.start for x in nodes], [x.end for x in nodes])
+    moved = (Phrase(before[x.start], before[x.end], x.label) for x in tree.phrases)
+    phrases = tuple(x for x in moved if x.start < x.end and x.label != "ROOT")
+    words = tuple(filter(is_word, tree.tokens))
+    bare = Tree(words, ("",) * len(words), phrases)
+    nodes, parents = bare.nodes, bare.parents
     depths = [0] * len(nodes) + [-1]  # The last is for the parent of the top, which is -1.
     for node, parent in enumerate(parents):
         depths[node] = depths[parent] + 1

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..trees.parse import Item, Parse
+from ..trees.tree import Bounds, Tree
 
 CONTENT_BITS = 256
-Coder = Callable[[Parse], list[bytes]]  # It gives the content code of each of a parse's items.
+Coder = Callable[[Tree], dict[Bounds, bytes]]  # It gives the content code of each node's span.
 
 
 class Signature(NamedTuple):
@@ -22,16 +22,16 @@ class Signature(NamedTuple):
     content: bytes | None = None
 
 
-def read_signatures(parse: Parse, coder: Coder | None = None) -> dict[Item, Signature]:
-    """The signature of each item that has a node, in pre-order. The parse needs its tokens."""
-    found, contents = {}, coder(parse) if coder else [None] * len(parse.items)
-    for item, children, content in zip(parse.items, parse.children, contents, strict=True):
-        if item.node:
-            below = (parse.items[i] for i in children) if parse.is_labelled else ()
-            names = " ".join(_name_item(child) for child in below if parse.count_words(child))
-            found[item] = Signature(item.node.code, names or None, content)
+def read_signatures(tree: Tree, coder: Coder | None = None) -> dict[Bounds, Signature]:
+    """The signature of each constituent, in pre-order."""
+    found, contents = {}, coder(tree) if coder else {}
+    for span, inner in tree.inner_spans.items():
+        if tree.is_constituent(*span):
+            below = (x for x in inner if tree.is_labelled and tree.count_words(*x))
+            names = " ".join(_name_span(tree, *child) for child in below)
+            found[span] = Signature(tree.chains[span][0].code, names or None, contents.get(span))
     return found
 
 
-def _name_item(item: Item) -> str:
-    return next(iter(item.chain), item.token.tag if item.token else "")
+def _name_span(tree: Tree, start: int, end: int) -> str:
+    return tree.chains[start, end][0].label or (tree.tags[start] if end - start == 1 else "X")

@@ -3,7 +3,7 @@
 import unicodedata
 
 from ..trees.punctuation import is_word
-from ..trees.tree import Phrase, Tree, list_nodes
+from ..trees.tree import Phrase, Tree
 
 # Each universal tag, and the Penn tags that most often mean it.
 _PENN = {
@@ -23,7 +23,7 @@ def to_universal(tree: Tree) -> list[str]:
 
     A tag that is universal already stays. One of another tag set gives X, or PUNCT.
     """
-    nodes, parents = list_nodes(tree)
+    nodes, parents = tree.bracketed.nodes, tree.bracketed.parents
     pairs = [(node, nodes[max(parent, 0)]) for node, parent in zip(nodes, parents, strict=True)]
     last_verb_phrase = {parent: node.start for node, parent in pairs if node.label == "VP"}
     return [

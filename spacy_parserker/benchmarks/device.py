@@ -16,7 +16,7 @@ from torch import nn
 from ..encoders.bert import Bert, weight_shapes
 from ..encoders.encoder import Base, Encoder
 from ..encoders.pieces import SPECIAL, Pieces
-from ..model.hash_layer import HashLayer
+from ..model.network import Network
 from ..model.parser import ParserModel
 from ..model.sentence import Sentence
 from . import chart
@@ -43,12 +43,12 @@ def report(device: str, count: int, config: dict = ROBERTA, rounds: int = 3) -> 
     sentences = [[*rng.choices(WORDS, k=rng.randint(3, 40)), "."] for _ in range(count)]
     model, plain = make_model(config).to(device), _make_plain(config).to(device)
     trees = (each.parse(sentences[:CHECKED]) for each in (model, make_model(config)))
-    same = [a.by_bounds == b.by_bounds for a, b in zip(*trees, strict=True)]
+    same = [a.chains.keys() == b.chains.keys() for a, b in zip(*trees, strict=True)]
     yield table(
         [f"trees on {device}", "the same as on the CPU"], [[f"{len(same)}", f"{sum(same)}"]]
     )
 
-    rows, inputs = [], [*map(Sentence.from_tokens, sentences)]
+    rows, inputs = [], [*map(Sentence, sentences)]
     for precision in "fp32", model.encoder.resolve_precision("fastest"):
         model.precision = precision
         jobs: dict[str, Callable[[], object]] = {
@@ -82,8 +82,8 @@ def make_model(config: dict) -> ParserModel:
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     pieces = Pieces(tokenizer.to_str(), {name: vocabulary[name] for name in SPECIAL}, 512)
     encoder = Encoder(Base(Bert(config, weights), pieces, "random", None, "random"))
-    layer = HashLayer(encoder.width, bits=16, order=1)
-    return ParserModel(layer, encoder.identity).on_encoder(encoder, "fp32")
+    network = Network({"hash": {}}, width=encoder.width)
+    return ParserModel(network, encoder.identity).on_encoder(encoder, "fp32")
 
 
 def _make_plain(config: dict) -> nn.Module:
@@ -112,13 +112,13 @@ def _make_steps(
     """Our step has the hash layer and the chart too. Both are in bf16 on a GPU."""
     encoder, bf16 = model.encoder, model.device.type == "cuda"
     encoder.unfreeze_above(0)
-    trained = [*encoder.trainable_parameters().values(), *model.layer.parameters()]
+    trained = [*encoder.trainable_parameters().values(), *model.network.parameters()]
     optimisers = [torch.optim.AdamW(x, 1e-5, fused=True) for x in (trained, plain.parameters())]
     tokens = [sentence.tokens for sentence in sentences]
 
     def our_loss() -> torch.Tensor:
         vectors = encoder.encode_for_training(tokens, None, "bf16" if bf16 else "fp32")
-        trees = model.layer.chart(vectors, [*map(len, tokens)])
+        trees = model.network.chart(model.network.shared(sentences, vectors))
         return -trees.log_probability(trees.best()).mean()
 
     def step(loss: Callable[[], torch.Tensor], optimiser: torch.optim.Optimizer) -> None:

@@ -1,12 +1,10 @@
 """Whole pipelines, from raw text to readable constituents, beside the baseline."""
 
+import cProfile
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from functools import partial
 from typing import Any
-from unittest.mock import patch
 
 import spacy
 from spacy.language import Language
@@ -15,8 +13,9 @@ from ..components.pipelines import load_pipeline
 from ..doc import getters
 from ..doc.sentences import split_sentences
 from ..encoders.encoder import Encoder
-from ..model import decoding
-from ..model.hash_layer import HashLayer
+from ..model.heads.hashing import HashLayer
+from ..model.network import Network
+from ..model.vectors import SharedLayers
 from .timing import race, seconds, split_spec, table
 
 BASELINE = "stock transformer"
@@ -44,7 +43,7 @@ def report(text: str, models: list[str], baseline: str, rounds: int, gpu: bool) 
     runners |= {spec: load_model(spec, gpu) for spec in models}  # type: ignore[misc]
     paragraphs = [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
     docs = map(stock.tokenizer, paragraphs)
-    sentences = [doc[s.start : s.end].text for doc in docs for s in split_sentences(doc)]
+    sentences = [s.span.text for doc in docs for s in split_sentences(doc)]
     few = sentences[:LATENCY_SENTENCES]
     # Warm up: load and compile. A GPU also tunes itself to each new shape.
     race({name: partial(run, paragraphs if gpu else few) for name, run in runners.items()}, 1)
@@ -75,27 +74,19 @@ def _one_by_one(run: Callable[[list[str]], object], texts: list[str]) -> None:
 
 
 def _stages(job: Callable[[], object]) -> dict[str, float]:
-    """Each stage's share of the time, from one more run with a stopwatch around each."""
-    spent: Counter[str] = Counter()
-    places = {
-        "encoder": (Encoder, "encode"),
-        "hash layer": (HashLayer, "chart"),
-        "chart": (decoding, "_best_trees"),
-        "reading": (getters, "doc_constituents"),
-    }
-
-    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapper(*args: Any, **kwargs: Any) -> Any:
-            results = []
-            spent[stage] += seconds(lambda: results.append(function(*args, **kwargs)))  # type: ignore[assignment]
-            return results[0]
-
-        return wrapper
-
-    with ExitStack() as stack:
-        for stage, (owner, name) in places.items():
-            stack.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
+    """Each stage's share of the time, from one more run under Python's profiler."""
+    with cProfile.Profile() as profiler:
         total = seconds(job)
-    spent["chart"] -= spent["hash layer"]  # Which is called inside it.
-    shares = {stage: spent[stage] / total for stage in places}
+    times = {entry.code: entry.totaltime for entry in profiler.getstats()}
+
+    def share(*functions: Any) -> float:
+        return sum(times.get(function.__code__, 0.0) for function in functions) / total
+
+    network = share(SharedLayers.forward, HashLayer.forward, Network.finish)
+    shares = {
+        "encoder": share(Encoder.encode),
+        "network": network,
+        "chart": share(Network.parse) - network,
+        "reading": share(getters.doc_constituents),
+    }
     return shares | {"tokenizer and the rest": 1 - sum(shares.values())}

@@ -76,7 +76,9 @@ def score(split: Splitter, documents: Sequence[Sequence[str]]) -> list[str]:
 def _make_splitters(pipeline: str | None) -> dict[str, Splitter]:
     tokenize, sentencizer = spacy.blank("en").tokenizer, Sentencizer()
     splitters: dict[str, Splitter] = {
-        "parserker": lambda text: [each.start_char for each in split_sentences(tokenize(text))],
+        "parserker": lambda text: [
+            each.span.start_char for each in split_sentences(tokenize(text))
+        ],
         "sentencizer": lambda text: [each.start_char for each in sentencizer(tokenize(text)).sents],
         "sentencizer, opening marks moved": lambda text: _move_marks(sentencizer(tokenize(text))),
         "sentencex": lambda text: [

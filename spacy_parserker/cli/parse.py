@@ -16,6 +16,7 @@ def parse(
     model: options.Model = "auto",
     lang: options.Lang = None,
     format: Annotated[Format, Option("--format", "-f")] = "brackets",
+    functions: Annotated[bool, Option("--functions", help="Write function tags too.")] = False,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
     progress: options.Progress = None,
@@ -34,7 +35,7 @@ def parse(
     documents = streams.open_documents(files, text, reading, output)
 
     from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeline
-    from ..corpus.output import best_tree_lines, sentence_lines, to_docbin
+    from ..corpus.output import LineWriter, to_docbin
     from ..corpus.streaming import parse_stream
 
     limit_kernel_caches()
@@ -43,10 +44,7 @@ def parse(
     if format == "docbin":
         streams.write(output, [to_docbin(streams.counted(docs, "Docs", progress, output))])
         return
-    if best:
-        parser = find_parser(nlp, model, hashing=True)
-        found = (best_tree_lines(doc, parser, format, best) for doc in docs)
-    else:
-        found = (sentence_lines(doc, prefix, format) for doc in docs)
-    rows = (f"{row}\n".encode() for each in found for row in each)
+    ranking = (find_parser(nlp, model, hashing=True), best) if best else None
+    write_lines = LineWriter(prefix, format, functions, ranking)
+    rows = (f"{row}\n".encode() for doc in docs for row in write_lines(doc))
     streams.write(output, streams.counted(rows, "sentences", progress, output))

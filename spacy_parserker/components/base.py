@@ -1,7 +1,7 @@
 """What every parser component does, whatever fills its charts."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,16 +13,17 @@ from spacy.training import Example
 from ..doc import extensions, getters
 from ..doc.brackets import find_brackets
 from ..doc.categories import write_categories
-from ..doc.records import write_parses
+from ..doc.placing import make_record
+from ..doc.records import write_records
 from ..doc.sentences import DocSentence, has_sentences, mark_sentences, split_sentences
 from ..errors import ParserkerWarning
 from ..files import write_files
-from ..trees.parse import Parse
+from ..trees.tree import Tree
 from ..weight_files import Files, read_files, reporting_damage
 from .settings import TreeSettings
 
 Scorer = Callable[..., dict[str, Any]] | None
-Predictions = list[dict[int, Parse]]  # For each Doc, by each sentence's first token.
+Predictions = list[list[tuple[DocSentence, Tree]]]  # For each Doc.
 
 
 class Parser:
@@ -31,7 +32,7 @@ class Parser:
     FILES: tuple[str, ...] = ()  # All that it may be saved as.
     settings: TreeSettings
     scorer: Scorer
-    categories: Collection[str] = ()  # Those of the model that last parsed.
+    labels: Any  # Its categories.
     _warned = False
     _pipeline: Language | None = None  # Its pipeline, until that has been warned of.
 
@@ -40,8 +41,8 @@ class Parser:
         self._pipeline = nlp
         return self
 
-    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
-        """A parse for each sentence of each Doc, in order."""
+    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Tree]:
+        """A tree for each sentence of each Doc, in order."""
         raise NotImplementedError
 
     def predict(self, docs: Iterable[Doc]) -> Predictions:
@@ -49,17 +50,18 @@ class Parser:
         self._warn_of_shared_prefix()
         by_doc = [split_sentences(doc, find_brackets(doc, self.settings.brackets)) for doc in docs]
         self._warn_of_long_sentences([sentence for sentences in by_doc for sentence in sentences])
-        parses = iter(self.parse(docs, by_doc))
-        return [{s.start: next(parses) for s in sentences} for sentences in by_doc]
+        trees = iter(self.parse(docs, by_doc))
+        return [[(s, next(trees)) for s in sentences] for sentences in by_doc]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
-        prefix = self.settings.prefix
+        prefix, labels = self.settings.prefix, self.labels
         extensions.register(prefix)  # An unpickled component has not been through its factory.
-        for doc, parses in zip(docs, scores, strict=True):
+        for doc, found in zip(docs, scores, strict=True):
             if not has_sentences(doc):
-                mark_sentences(doc, parses)
-            write_parses(doc, prefix, parses.values())
-            write_categories(doc, prefix, self.categories)
+                mark_sentences(doc, (sentence.span.start for sentence, _ in found))
+            records = (make_record(tree, s.span, s.doc_tokens, s.given) for s, tree in found)
+            write_records(doc, prefix, records)
+            write_categories(doc, prefix, labels)
             if self.settings.spans_key:
                 doc.spans[self.settings.spans_key] = getters.doc_constituents(doc, prefix)
 
@@ -75,10 +77,12 @@ class Parser:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._to_files()
-        write_files(Path(path), files)
+        self._write_folder(Path(path), self._to_files())
+
+    def _write_folder(self, path: Path, files: Files) -> None:
+        write_files(path, files)
         for stale in set(self.FILES) - set(files):
-            Path(path, stale).unlink(missing_ok=True)
+            (path / stale).unlink(missing_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._from_files(read_files(Path(path), self.FILES), path)

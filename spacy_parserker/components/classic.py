@@ -20,8 +20,7 @@ from ..doc.sentences import DocSentence, split_sentences
 from ..errors import ParserkerError, check_setting
 from ..locking import ModelLock
 from ..model.decoding import Part, decode
-from ..trees.parse import Parse
-from ..trees.tree import Bounds
+from ..trees.tree import Bounds, Tree
 from ..weight_files import Files, add_settings, read_settings, reporting_damage
 from .base import Parser, Scorer
 from .settings import TreeSettings
@@ -46,7 +45,7 @@ class Classic(Parser, Pipe):
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
-    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
+    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Tree]:
         sentences = [sentence for each in by_doc for sentence in each]
         words = [self._read_words(sentence) for sentence in sentences]
 
@@ -156,7 +155,7 @@ class CCM(Classic):
     def _read_words(self, sentence: DocSentence) -> list[str]:
         if self.classes != "tags":
             return super()._read_words(sentence)
-        tokens = [t for t in sentence.doc[sentence.start : sentence.end] if not t.text.isspace()]
+        tokens = sentence.doc_tokens
         tags = [tokens[i].tag_ or tokens[i].pos_ for i in sentence.words]
         if tags and not any(tags):
             raise ParserkerError(

@@ -1,38 +1,36 @@
 """The ``parserker`` component."""
 
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, NoReturn
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import load_config
 from thinc.api import Model, Optimizer, get_torch_default_device
 from torch import Tensor
 
 from ..doc import extensions
 from ..doc.brackets import read_one_sentence
-from ..doc.getters import add_tokens
+from ..doc.placing import make_record, place_tree
 from ..doc.sentences import DocSentence
 from ..doc.tagging import write_tags
-from ..errors import ParserkerWarning, check_setting
+from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..locking import ModelLock
 from ..model.alternatives import MOST_TREES, MOST_WORDS
-from ..model.catalogue import SHIPPED, choose_model
+from ..model.catalogue import SHIPPED, choose_default
 from ..model.parser import FILES, ParserModel
 from ..model.scripts import find_foreign_script
 from ..model.sentence import Sentence
 from ..model.weights import peek_categories
 from ..treebanks.brackets import write_tree
-from ..trees.parse import Parse
+from ..trees.tree import Tree
 from ..weight_files import Files
 from .base import Parser, Predictions, Scorer
 from .settings import Settings
-from .transformer import EncoderModel
+from .transformer import ARCHITECTURE, EncoderModel
 from .upstream import Upstream, read_vectors
 
 
@@ -53,16 +51,21 @@ class Parserker(Parser, TrainablePipe):
     settings: Settings
 
     def __init__(self, nlp: Language, name: str, settings: Settings, scorer: Scorer) -> None:
-        self.pretrained = settings.pretrained and choose_model(settings.pretrained, nlp.lang)
         extensions.register(settings.prefix)
         self.settings, self.scorer, self.upstream = settings, scorer, Upstream(nlp, self)
-        TrainablePipe.__init__(self, nlp.vocab, Model("parserker", _listen), name)
+        TrainablePipe.__init__(self, nlp.vocab, Model("parserker", _refuse_call), name)
         # Thinc's default device is a thread's own, and the model may load in another.
         self._device, self._lock = get_torch_default_device(), ModelLock()
         self._own: ParserModel | None = None
-        self._saves_seen = 0  # How often the shared transformer had been saved, when this last was.
         self._warned_of_second_pass = False
         self._warned_of_scripts: set[str] = set()
+
+    @property
+    def pretrained(self) -> str:
+        """The model's name or folder. "auto" takes a shared transformer's, or the language's."""
+        if self.settings.pretrained != "auto":
+            return str(self.settings.pretrained)
+        return self.upstream.name_model() or choose_default(self.vocab.lang)
 
     @property
     def is_trainable(self) -> bool:
@@ -71,15 +74,14 @@ class Parserker(Parser, TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The model's categories. ``nlp.meta`` asks for them, so no weights are loaded."""
-        return self._own.layer.categories if self._own else peek_categories(str(self.pretrained))
+        return self._own.network.categories if self._own else peek_categories(self.pretrained)
 
     def load_model(self) -> ParserModel:
         """The model, over the encoder that it runs on in this pipeline."""
         return self._connect_model()[0]
 
-    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Parse]:
+    def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Tree]:
         model, shared = self._connect_model()
-        self.categories = model.layer.categories
         self._warn_of_scripts(by_doc)
         sentences = [sentence for each in by_doc for sentence in each]
         vectors: dict[Sentence, Tensor] = {}
@@ -95,20 +97,27 @@ class Parserker(Parser, TrainablePipe):
         for doc in docs if self.settings.set_tags else ():
             write_tags(doc, self.settings.prefix)
 
-    def best_trees(self, sentence: Span | Doc, k: int) -> list[RankedTree]:
+    def best_trees(
+        self, sentence: Span | Doc, k: int, *, functions: bool = False
+    ) -> list[RankedTree]:
         """A sentence's k best distinct trees, best first. The Doc is not changed."""
         valid = isinstance(k, int) and 1 <= k <= MOST_TREES
         check_setting("k", k, valid, f"a whole number from 1 to {MOST_TREES}")
         span, own = read_one_sentence(sentence, self.settings.brackets)
         model, limit = self.load_model(), min(MOST_WORDS, self.settings.max_length)
-        found: Sequence[tuple[Parse, float | None]]
+        found: Sequence[tuple[Tree, float | None]]
         if len(own.words) <= limit:
-            found = model.find_best_parses(own, k)
+            found = model.find_best_trees(own, k)
         else:
             message = f"A sentence of over {limit} words gets just one tree, with no probability."
             warnings.warn(f"{message} Split it.", ParserkerWarning, stacklevel=2)
-            found = [(parse, None) for parse in model.parse_sentences([own], self.settings.limits)]
-        return [RankedTree(write_tree(add_tokens(parse, span).tree()), p) for parse, p in found]
+            found = [(tree, None) for tree in model.parse_sentences([own], self.settings.limits)]
+        ranked = []
+        for tree, probability in found:  # Each shows the tags that parse_string would.
+            record = make_record(tree, span, own.doc_tokens)
+            shown = place_tree(record, 0 if record.bounds else None, span).tree
+            ranked.append(RankedTree(write_tree(shown, functions), probability))
+        return ranked
 
     def initialize(
         self,
@@ -133,7 +142,7 @@ class Parserker(Parser, TrainablePipe):
         """The model, and the transformer whose encoder it shares, if any."""
         with self._lock:
             if self._own is None:
-                self._adopt_model(ParserModel.load(str(self.pretrained)))
+                self._adopt_model(ParserModel.load(self.pretrained))
         assert self._own is not None
         shared = self.upstream.find_shared(self._own.encoder_id, self.settings.precision)
         model = self._own.on_encoder(shared.encoder, shared.precision) if shared else self._own
@@ -144,28 +153,20 @@ class Parserker(Parser, TrainablePipe):
         self._own = model.to(self._device)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        pipeline, names = Path(path).parent, self.upstream.find_encoders()
-        if names and (pipeline / "config.cfg").is_file():
-            saved = load_config(pipeline / "config.cfg")["nlp"]["pipeline"]
-            if Path(path).name in saved and not _has_encoder(pipeline):
-                self._save_without_transformer()
-        super().to_disk(path, exclude=exclude)
-
-    def _save_without_transformer(self) -> None:
-        """Get ready to be saved in a pipeline that this was sourced into alone."""
-        self._saves_seen = sys.maxsize
-
-    def _to_files(self) -> dict[str, bytes]:
-        """The model's files, with its encoder unless a transformer has just saved that.
+        """Save the model. It takes its encoder along, unless a transformer beside it has that.
 
         A parser that was sourced into another pipeline still shares the transformer of its
         first one, which is then not saved with it.
         """
+        config, (model, shared) = Path(path).parent / "config.cfg", self._connect_model()
+        is_beside = shared and config.is_file() and ARCHITECTURE in config.read_text("utf-8")
+        wanted = not is_beside and (self.settings.save_encoder or model.has_own_base)
+        self._write_folder(Path(path), model.to_files(with_base=wanted))
+
+    def _to_files(self) -> dict[str, bytes]:
+        """For ``to_bytes``, which cannot see what else is saved: a shared encoder is left out."""
         model, shared = self._connect_model()
-        is_saved = shared is not None and shared.shim.times_saved > self._saves_seen
-        self._saves_seen = shared.shim.times_saved if shared else 0
-        wanted = not is_saved and (self.settings.save_encoder or model.has_own_base)
-        return model.to_files(with_base=wanted)
+        return model.to_files(model.has_own_base or (self.settings.save_encoder and not shared))
 
     def _from_files(self, files: Files, source: object) -> None:
         self._adopt_model(ParserModel.from_files(files, source))
@@ -174,7 +175,7 @@ class Parserker(Parser, TrainablePipe):
         """Warn once for each script. Only of a shipped model is it known what it was made for."""
         scripts = SHIPPED[self.pretrained].scripts if self.pretrained in SHIPPED else ()
         for sentences in by_doc:
-            script = find_foreign_script("".join(each.text for each in sentences), scripts)
+            script = find_foreign_script("".join(x for s in sentences for x in s.tokens), scripts)
             if script and script not in self._warned_of_scripts:
                 self._warned_of_scripts.add(script)
                 others = [
@@ -202,10 +203,5 @@ class Parserker(Parser, TrainablePipe):
             )
 
 
-def _has_encoder(pipeline: Path) -> bool:
-    """Whether a saved pipeline has a transformer of our architecture."""
-    return "spacy-parserker.Encoder.v1" in (pipeline / "config.cfg").read_text("utf-8")
-
-
-def _listen(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
-    return model.layers[0](docs, is_train)
+def _refuse_call(model: Model, docs: list[Doc], is_train: bool) -> NoReturn:
+    raise ParserkerError("The parser's Thinc model is an empty shell. Call the component instead.")

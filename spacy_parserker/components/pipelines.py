@@ -12,8 +12,7 @@ from spacy.util import get_installed_models
 from thinc import compat
 from thinc.api import get_torch_default_device
 
-from ..analysis.signatures import read_signatures
-from ..doc.getters import is_labelled, read_parse, sentences
+from ..doc.getters import read_tree, sentences
 from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..evaluation.predictions import Prediction
@@ -137,11 +136,7 @@ def parse_trees(
                 f"{tree.origin}: the pipeline changed this tree's tokens or split its sentence. "
                 "Score it without that component, or with `spacy evaluate`."
             )
-        found = read_parse(doc[:], prefix)
-        codes = {x[:2]: y for x, y in read_signatures(found, coder).items() if y.code is not None}
-        nodes = (x for x in found.items if x.node and (x.node.labels or not found.is_labelled))
-        chances = {x[:2]: x.node.probability for x in nodes if x.node}
-        prediction = Prediction(found.tree(), codes, is_labelled(doc[:], prefix), chances)
+        prediction = Prediction.from_model(read_tree(doc[:], prefix), coder)
         predictions.append(prediction.spread(tree, kept))
     return predictions
 

@@ -4,7 +4,7 @@ import copy
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import srsly
@@ -12,53 +12,69 @@ import torch
 from spacy.tokens import Doc
 from spacy_transformers import FullTransformerBatch, TransformerData, TransformerModel
 from spacy_transformers.data_classes import WordpieceBatch
-from thinc.api import Model, torch2xp
+from thinc.api import Model, Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Ragged
 from torch import Tensor
 from transformers.utils import ModelOutput
 
 from ..doc.sentences import DocSentence, split_sentences
 from ..encoders.download import download_base
-from ..encoders.encoder import Encoder, Tokens
+from ..encoders.encoder import Encoder
 from ..encoders.files import check_base, encoder_from_files, encoder_to_files
+from ..learning.trainer import Adam, Optimiser
 from ..locking import ModelLock
 from ..model.parser import ParserModel
 from ..weight_files import reporting_damage
 from .settings import EncoderSettings
-from .shim import ModuleShim, Optimiser, Parameters
+
+ARCHITECTURE = "spacy-parserker.Encoder.v1"
 
 
-class Views(Protocol):
-    """What gives an encoder's vectors in training."""
+class EncoderShim(Shim):
+    """Holds the encoder, which it loads on first use.
 
-    def draw(self, encoder: Encoder, sentences: list[Tokens], count: int) -> Tensor: ...
+    Thinc's own ``PyTorchShim`` turns dropout back on after predicting, which other threads see.
+    """
 
-    def read_clean(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]: ...
-
-
-class EncoderShim(ModuleShim):
-    """Holds the encoder, which it loads on first use."""
-
-    def __init__(self, settings: EncoderSettings, make_optimiser: Callable[[], Optimiser]) -> None:
-        super().__init__(make_optimiser)
-        self.settings, self._lock = settings, ModelLock()
-        self.times_saved = 0
+    def __init__(self, settings: EncoderSettings) -> None:
+        super().__init__(None)
+        # Thinc's default device is a thread's own, and the encoder may load in another.
+        self.settings, self.device, self._lock = settings, get_torch_default_device(), ModelLock()
+        self._waiting: Optimizer | None = None
+        self._has_gradient = False
 
     @property
     def encoder(self) -> Encoder:
         with self._lock:
-            if self.module is None:
+            if self._model is None:
                 self._install(self._download())
-        return self.module
+            return self._model.to(self.device)
 
-    def trainable_parameters(self) -> Parameters:
-        return {} if self.module is None else self.module.trainable_parameters()
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Tune the encoder by its listeners' gradient. A parser that trains does so by itself.
 
-    def note_update(self) -> None:
-        self.module.note_update()
+        ``nlp.update`` calls this before that gradient has come, and the step then waits for it.
+        """
+        self._waiting = optimizer
+        if self._has_gradient:
+            self._waiting, self._has_gradient = None, False
+            self._optimiser.update(optimizer.learn_rate, read_adam(optimizer))
+            self.encoder.note_update()
+
+    def backpropagate(self, vectors: Tensor, gradient: Tensor) -> None:
+        vectors.backward(gradient)
+        self._has_gradient = True
+        if self._waiting:
+            self.finish_update(self._waiting)
+
+    @cached_property
+    def _optimiser(self) -> Optimiser:
+        return Optimiser((self.encoder.trainable_parameters(), self.settings.rate_factor))
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
 
     def to_bytes(self) -> bytes:
-        self.times_saved += 1
         return srsly.msgpack_dumps(encoder_to_files(self.encoder, self.settings.save_encoder))
 
     def from_bytes(self, data: bytes) -> "EncoderShim":
@@ -71,25 +87,27 @@ class EncoderShim(ModuleShim):
         if tuned and tuned.is_encoder_loaded:
             return tuned.encoder
         base = download_base(settings.name, settings.revision or None, settings.layers)
-        return Encoder(check_base(base, tuned.encoder_id), tuned.delta) if tuned else Encoder(base)
+        if tuned and tuned.encoder_id.base:
+            return Encoder(check_base(base, tuned.encoder_id), tuned.delta)
+        return Encoder(base)
 
     def _install(self, encoder: Encoder) -> None:
         if self.settings.frozen_layers is not None:
             encoder.unfreeze_above(self.settings.frozen_layers, self.settings.rank)
-        self.module = encoder
+        self._model = encoder
+        vars(self).pop("_optimiser", None)
 
 
 class EncoderModel(TransformerModel):
     """Encodes a Doc sentence by sentence, each token as a word of its own.
 
-    A Doc's ``last_hidden_state`` is [tokens, views, width]: one view when predicting,
-    one or two when training. Its alignment points at the first, so stock listeners can read
+    A Doc's ``last_hidden_state`` is [tokens, 1, width], aligned so that stock listeners can read
     it too. White space has rows of zeros.
     """
 
-    def __init__(self, shim: EncoderShim, make_views: Callable[[], Views]) -> None:
+    def __init__(self, shim: EncoderShim) -> None:
         Model.__init__(self, "transformer", _forward, init=_init, dims={"nO": None}, shims=[shim])
-        self.shim, self.precision, self._make_views = shim, shim.settings.precision, make_views
+        self.shim, self.settings, self.precision = shim, shim.settings, shim.settings.precision
 
     @property
     def encoder(self) -> Encoder:
@@ -100,12 +118,8 @@ class EncoderModel(TransformerModel):
         """The engine that runs the network, where spacy-transformers would have its model."""
         return self.encoder.engine
 
-    @cached_property
-    def views(self) -> Views:
-        return self._make_views()
-
     def copy(self) -> "EncoderModel":
-        return EncoderModel(copy.deepcopy(self.shim), self._make_views)
+        return EncoderModel(copy.deepcopy(self.shim))
 
     def from_bytes(self, bytes_data: bytes) -> Model:
         with reporting_damage("the transformer component"):
@@ -113,13 +127,45 @@ class EncoderModel(TransformerModel):
 
     def make_stamp(self, sentences: Sequence[DocSentence]) -> str:
         """A name for the weights and the input that a Doc's vectors came from."""
-        text = repr([(sentence.start, sentence.end, sentence.tokens) for sentence in sentences])
+        text = repr([(each.span.start, each.span.end, each.tokens) for each in sentences])
         return f"{self.encoder.identity.fingerprint} {self.precision} {zlib.crc32(text.encode())}"
 
 
-def token_rows(doc: Doc) -> list[int]:
+class _LazyBatch(FullTransformerBatch):
+    """Docs that are encoded when their vectors are read. In training, only listeners read them."""
+
+    def __init__(self, model: EncoderModel, docs: list[Doc], is_train: bool) -> None:
+        vars(self).update(vars(FullTransformerBatch.empty(len(docs))))
+        self._model, self._docs = model, docs
+        self._is_tuning = is_train and not model.encoder.is_frozen
+
+    @cached_property
+    def doc_data(self) -> list[TransformerData]:
+        model, by_doc = self._model, [split_sentences(doc) for doc in self._docs]
+        encode = model.encoder.encode_for_training if self._is_tuning else model.encoder.encode
+        self._vectors = encode([s.tokens for each in by_doc for s in each], None, model.precision)
+        parts = self._vectors.detach().split([sum(len(s.tokens) for s in x) for x in by_doc])
+        # Vectors with dropout get no stamp, as they are not for parsing.
+        stamps = ("" if self._is_tuning else model.make_stamp(each) for each in by_doc)
+        return [*map(_make_data, self._docs, parts, stamps)]
+
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> FullTransformerBatch:
+        """The ``transformer`` component hands its listeners' gradient over through this."""
+        if self._vectors.requires_grad:
+            pairs = zip(self._docs, arrays, strict=True)
+            rows = [xp2torch(own[0])[token_rows(doc), 0] for doc, own in pairs if len(doc)]
+            self._model.shim.backpropagate(self._vectors, torch.cat(rows))
+        return self
+
+
+def read_adam(optimizer: Optimizer) -> Adam:
+    """A Thinc optimiser's settings, for PyTorch's AdamW. Thinc's own is several times slower."""
+    return Adam((optimizer.b1, optimizer.b2), optimizer.eps, optimizer.L2, optimizer.grad_clip)
+
+
+def token_rows(doc: Doc) -> Tensor:
     """The tokens that have a vector."""
-    return [token.i for token in doc if not token.text.isspace()]
+    return torch.tensor([token.i for token in doc if not token.text.isspace()], dtype=torch.long)
 
 
 def _init(model: EncoderModel, X: object = None, Y: object = None) -> None:
@@ -129,47 +175,21 @@ def _init(model: EncoderModel, X: object = None, Y: object = None) -> None:
 def _forward(
     model: EncoderModel, docs: list[Doc], is_train: bool
 ) -> tuple[FullTransformerBatch, Callable[[FullTransformerBatch], list[Doc]]]:
-    by_doc = [split_sentences(doc) for doc in docs]
-    tokens: list[Sequence[str]] = [s.tokens for each in by_doc for s in each if s.tokens]
-    vectors = _encode(model, tokens, is_train)
-    # Views for training get no stamp: they are not for parsing, and their weights keep changing.
-    stamps = ["" if is_train else model.make_stamp(sentences) for sentences in by_doc]
-    sizes = [len(doc) for doc in docs]
-    firsts = np.cumsum([0, *sizes])
-    rows = [first + i for doc, first in zip(docs, firsts, strict=False) for i in token_rows(doc)]
-    spread = vectors.new_zeros(sum(sizes), *vectors.shape[1:])
-    spread[torch.tensor(rows, dtype=torch.long)] = vectors
-    batch = FullTransformerBatch.empty(len(docs))
-    parts = zip(spread.detach().split(sizes), stamps, strict=True)
-    batch.cached_doc_data = [_doc_data(part, stamp) for part, stamp in parts]
-
-    def backprop(d_batch: FullTransformerBatch) -> list[Doc]:
-        if spread.requires_grad:
-            spread.backward(d_batch.tensors[0].to(spread.device))  # type: ignore[union-attr]
-        return docs
-
-    return batch, backprop
-
-
-def _encode(model: EncoderModel, sentences: list[Tokens], is_train: bool) -> Tensor:
-    if is_train and sentences:
-        return model.views.draw(model.encoder, sentences, model.shim.settings.views)
-    return model.encoder.encode(sentences, precision=model.precision)[:, None]
+    return _LazyBatch(model, docs, is_train), lambda gradient: docs
 
 
 def make_transformer_config(name: str) -> dict[str, Any]:
     """The config of a ``transformer`` component that has the encoder of the model ``name``."""
-    model = ParserModel.load(name)
-    encoder = model.encoder_id
+    encoder = ParserModel.load(name).encoder_id
     source = {"name": encoder.name, "revision": encoder.revision, "layers": encoder.layers}
-    delta = {"delta": str(name)} if encoder.base or model.is_encoder_loaded else {}
-    return {"model": {"@architectures": "spacy-parserker.Encoder.v1", **source, **delta}}
+    return {"model": {"@architectures": ARCHITECTURE, **source, "delta": str(name)}}
 
 
-def _doc_data(vectors: Tensor, stamp: str) -> TransformerData:
-    tokens, views, _ = vectors.shape
-    if not tokens:
+def _make_data(doc: Doc, vectors: Tensor, stamp: str) -> TransformerData:
+    if not len(doc):
         return TransformerData.empty()
-    align = Ragged(views * np.arange(tokens, dtype="i"), np.ones(tokens, dtype="i"))  # type: ignore[arg-type]
-    output = ModelOutput(last_hidden_state=torch2xp(vectors), stamp=stamp)
+    spread = vectors.new_zeros(len(doc), 1, vectors.shape[1])
+    spread[token_rows(doc), 0] = vectors
+    align = Ragged(np.arange(len(doc), dtype="i"), np.ones(len(doc), dtype="i"))  # type: ignore[arg-type]
+    output = ModelOutput(last_hidden_state=torch2xp(spread), stamp=stamp)
     return TransformerData(WordpieceBatch.empty(), output, align)

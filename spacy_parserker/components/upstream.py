@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy_transformers import TransformerData
@@ -28,6 +27,11 @@ class Upstream:
         earlier = takewhile(lambda item: item[1] is not self._parser, self._nlp.components)
         models = {name: getattr(pipe, "model", None) for name, pipe in earlier}
         return {name: model for name, model in models.items() if isinstance(model, EncoderModel)}
+
+    def name_model(self) -> str | None:
+        """The model that an earlier transformer was made for, by ``transformer_config``."""
+        models = (model.settings.delta for model in self.find_encoders().values())
+        return next(filter(None, models), None)
 
     def require_encoder(self) -> EncoderModel:
         """The transformer that a parser trained in the pipeline listens to."""
@@ -67,5 +71,5 @@ def read_vectors(
     if data is None or stamp != model.make_stamp(sentences):
         return {}
     vectors = xp2torch(data.model_output["last_hidden_state"].copy())
-    rows = vectors[torch.tensor(token_rows(doc), dtype=torch.long), 0]
+    rows = vectors[token_rows(doc), 0]
     return dict(zip(sentences, rows.split([len(s.tokens) for s in sentences]), strict=True))

@@ -1,38 +1,78 @@
 """Parsed sentences as lines of text, or as a DocBin."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 
-from ..components.parserker import Parserker
+from ..components.parserker import Parserker, RankedTree
 from ..doc import getters
 from ..doc.records import user_data
 from ..render import exports
 from ..treebanks.brackets import write_tree
-from ..trees.parse import Parse
+from ..trees.tree import Tree
 from .streaming import DOCUMENT
 
 
-def sentence_lines(doc: Doc, prefix: str, format: str) -> Iterator[str]:
-    """A line for each sentence. An empty Doc has one too, so lines in and out stay level."""
-    parses = [getters.read_parse(sentence, prefix) for sentence in getters.sentences(doc, prefix)]
-    lines = map(_WRITERS[format], parses or [Parse()])
-    if DOCUMENT in doc.user_data and format in ("jsonl", "nested", "binary"):
-        opening = json.dumps({DOCUMENT: doc.user_data[DOCUMENT]})[:-1]
-        return (f"{opening}, {line[1:]}" for line in lines)
-    return lines
+@dataclass
+class LineWriter:
+    """Writes each sentence in one of the text formats of ``parse``.
+
+    functions: write function tags too.
+    best: a parser, and how many of its best trees to write.
+    """
+
+    prefix: str
+    format: str
+    functions: bool = False
+    best: tuple[Parserker, int] | None = None
+
+    def __call__(self, doc: Doc) -> Iterator[str]:
+        """A line for each sentence. An empty Doc has one too, so lines in and out stay level."""
+        for sentence in getters.sentences(doc, self.prefix) or [doc[:]]:
+            tree = getters.read_tree(sentence, self.prefix) if len(doc) else Tree((), (), ())
+            yield self._write(sentence, tree)
+
+    def _write(self, sentence: Span, tree: Tree) -> str:
+        spelt = tree.spell_functions() if self.functions else tree
+        brackets = write_tree(spelt) if len(sentence) else ""
+        if self.format == "brackets":
+            return "".join(map(_write_ranked, self._rank(sentence))) if self.best else brackets
+        if self.format == "forest":
+            return exports.to_forest(spelt)
+        known = sentence.doc.user_data
+        fields: dict[str, Any] = {DOCUMENT: known[DOCUMENT]} if DOCUMENT in known else {}
+        if self.format == "binary":
+            return json.dumps(fields | exports.to_binary(spelt))
+        fields["text"] = sentence.text
+        if self.format == "nested":
+            at = getters.locate_text(sentence) - sentence.start_char
+            return exports.dump_deep(fields | {"tree": exports.to_json(tree, at, self.functions)})
+        spans = getters.constituents(sentence, self.prefix) if len(sentence) else []
+        fields |= {"tree": brackets, "constituents": [self._describe(x, sentence) for x in spans]}
+        best = {"best": [tree._asdict() for tree in self._rank(sentence)]} if self.best else {}
+        return json.dumps(fields | best)
+
+    def _describe(self, span: Span, sentence: Span) -> dict[str, Any]:
+        return {
+            "start": span.start_char - sentence.start_char,
+            "end": span.end_char - sentence.start_char,
+            "label": span.label_,
+            **({"functions": getters.functions(span, self.prefix)} if self.functions else {}),
+            "code": getters.code(span, self.prefix),
+            "probability": round(getters.probability(span, self.prefix) or 0.0, 6),
+        }
+
+    def _rank(self, sentence: Span) -> list[RankedTree]:
+        assert self.best
+        parser, k = self.best
+        return parser.best_trees(sentence, k, functions=self.functions) if len(sentence) else []
 
 
-def best_tree_lines(doc: Doc, parser: Parserker, format: str, k: int) -> Iterator[str]:
-    """Each sentence's k best trees: in its JSON line, or as lines that end with an empty one."""
-    prefix = parser.settings.prefix
-    ranked = [parser.best_trees(sentence, k) for sentence in getters.sentences(doc, prefix)]
-    for line, trees in zip(sentence_lines(doc, prefix, format), ranked or [[]], strict=True):
-        if format == "jsonl":
-            yield f'{line[:-1]}, "best": {json.dumps([tree._asdict() for tree in trees])}}}'
-        else:
-            yield "".join(f"{'-' if p is None else f'{p:.4g}'}\t{tree}\n" for tree, p in trees)
+def _write_ranked(ranked: RankedTree) -> str:
+    return f"{'-' if ranked.probability is None else f'{ranked.probability:.4g}'}\t{ranked.tree}\n"
 
 
 def to_docbin(docs: Iterable[Doc]) -> bytes:
@@ -41,35 +81,3 @@ def to_docbin(docs: Iterable[Doc]) -> bytes:
         user_data(doc).pop(("._.", "trf_data", None, None), None)  # Kilobytes a token.
         stored.add(doc)
     return stored.to_bytes()
-
-
-def _brackets(parse: Parse) -> str:
-    return write_tree(parse.tree()) if parse.text else ""
-
-
-def _flat(parse: Parse) -> str:
-    nodes = [
-        {
-            "start": node.start - parse.start,
-            "end": node.end - parse.start,
-            "label": node.label,
-            "code": node.code,
-            "probability": round(node.probability, 6),
-        }
-        for node in parse.nodes
-    ]
-    return json.dumps({"text": parse.text, "tree": _brackets(parse), "constituents": nodes})
-
-
-def _nested(parse: Parse) -> str:
-    own = parse.shift_offsets(-parse.start)
-    return f'{{"text": {json.dumps(own.text)}, "tree": {exports.to_json_line(own)}}}'
-
-
-_WRITERS: dict[str, Callable[[Parse], str]] = {
-    "brackets": _brackets,
-    "jsonl": _flat,
-    "nested": _nested,
-    "forest": exports.to_forest,
-    "binary": lambda parse: json.dumps(exports.to_binary(parse)),
-}

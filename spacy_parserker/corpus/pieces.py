@@ -35,7 +35,8 @@ def _place_atoms(passage: ParsedPassage) -> Iterator[Atom]:
     source, end, doc, prefix = passage
     text = doc.text
     for i, sentence in enumerate(getters.sentences(doc, prefix)):
-        for atom in list_atoms(getters.read_parse(sentence, prefix), SENTENCE if i else PARAGRAPH):
+        tree, at = getters.read_tree(sentence, prefix), getters.locate_text(sentence)
+        for atom in list_atoms(tree, at, SENTENCE if i else PARAGRAPH):
             start = source.text.index(text[atom.start : atom.end], end)
             end = start + atom.end - atom.start
             yield atom._replace(start=start, end=end)

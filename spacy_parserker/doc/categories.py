@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerWarning
 from ..trees.categories import names_phrase, split_label
-from ..trees.parse import Parse
+from ..trees.tree import Tree
 from .records import user_data
 
 # The universal parts of speech that no treebank has as a category.
@@ -23,16 +23,16 @@ def write_categories(doc: Doc, prefix: str, categories: Iterable[str]) -> None:
 
 
 def warn_of_unknown(
-    wanted: Collection[str], text: Doc | Span, parses: Collection[Parse], prefix: str
+    wanted: Collection[str], text: Doc | Span, trees: Collection[Tree], prefix: str
 ) -> None:
     """Warn of a category that the model lacks. If that is not on record, only of a sure slip."""
-    seen = {name for parse in parses for chain in parse.labels or () for name in chain}
+    seen = {phrase.label for tree in trees for phrase in tree.phrases} - {""}
     if seen.issuperset(wanted):
         return
     stored = user_data(text.doc)
     keys = _find_keys(text, prefix) if isinstance(text, Doc) else [_make_key(prefix)]
     known = {name for key in keys for name in stored.get(key, "").split()}
-    tags = {token.tag for parse in parses for token in parse.tokens}
+    tags = {tag for tree in trees for tag in tree.tags}
     for name in sorted({split_label(name)[0] for name in {*wanted} - seen - known} - seen - known):
         if alike := [each for each in sorted(seen | known) if each.lower() == name.lower()]:
             fix = f"Write {alike[0]!r}."

@@ -23,11 +23,14 @@ def chunks(
 
 def _read_atoms(span: Span, prefix: str) -> list[Atom]:
     """An atom for each token. White space may go with either neighbour, at the same level."""
-    parses = (getters.read_parse(each, prefix) for each in getters.sentences_over(span, prefix))
-    known = {atom.start: atom for parse in parses for atom in list_atoms(parse)}
+    known = {
+        atom.start: atom
+        for sentence in getters.sentences_over(span, prefix)
+        for atom in list_atoms(getters.read_tree(sentence, prefix), getters.locate_text(sentence))
+    }
     atoms: list[Atom] = []
     for token in reversed([*span]):
-        if token.is_space:
+        if token.text.isspace():
             level = atoms[-1].level if atoms else PARAGRAPH
             if level == SENTENCE and len(f"{token.text}.".splitlines()) > 2:
                 level = PARAGRAPH

@@ -15,9 +15,9 @@ from ..render import exports
 from ..render.drawing import Drawing
 from ..render.figure import Figure
 from ..treebanks import nltk_trees
-from ..trees.parse import Parse
+from ..trees.tree import Tree
 from . import getters
-from .tagging import read_heads
+from .tagging import list_heads
 
 if TYPE_CHECKING:
     import nltk
@@ -42,41 +42,40 @@ def draw(
 def make_figures(
     text: Doc | Span, functions: bool, heads: bool, pattern: Pattern | None, prefix: str
 ) -> Iterator[Figure]:
-    for part in getters.parts(text, prefix):
-        parse, found = getters.read_parse(part, prefix), read_heads(part, prefix) if heads else None
-        yield Figure(parse, functions=functions, heads=found, pattern=pattern)
+    for placed in getters.read_trees(text, prefix):
+        found = list_heads(placed, prefix) if heads else None
+        yield Figure(placed.tree, functions=functions, heads=found, pattern=pattern)
 
 
 def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.Tree":
     """The tree of ``parse_string``, with the tokens as they were written."""
-    return nltk_trees.to_nltk(_read_one_parse(span, prefix, functions).tree())
+    return nltk_trees.to_nltk(_read_one_tree(span, prefix, functions))
 
 
 def to_json(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, Any]:
     """Nested plain values, with offsets in the Doc's text. Function tags get a key of their own."""
-    return exports.to_json(_read_one_parse(span, prefix), functions)
+    return exports.to_json(_read_one_tree(span, prefix), getters.locate_text(span), functions)
 
 
 def to_forest(span: Span, *, functions: bool = False, prefix: str = "") -> str:
     """The tree as LaTeX, for the forest package."""
-    return exports.to_forest(_read_one_parse(span, prefix, functions))
+    return exports.to_forest(_read_one_tree(span, prefix, functions))
 
 
 def to_binary(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, list[Any]]:
     """A strictly binary tree over all the tokens, as ``tokens``, ``children`` and ``labels``."""
-    return exports.to_binary(_read_one_parse(span, prefix, functions))
+    return exports.to_binary(_read_one_tree(span, prefix, functions))
 
 
 def distances(span: Span, *, prefix: str = "") -> list[float]:
     """The syntactic distance at each gap between words, and 1 at both ends."""
-    parse = _read_one_parse(span, prefix)
-    before = parse.words_before
-    spans = [(before[x.first], before[x.last]) for x in parse.items if parse.count_words(x)]
-    return to_distances(spans) if spans else []
+    tree = _read_one_tree(span, prefix)
+    spans = [(tree.count_words(0, a), tree.count_words(0, b)) for a, b in tree.chains]
+    return to_distances((a, b) for a, b in spans if a < b) if tree.words else []
 
 
-def _read_one_parse(span: Span, prefix: str, functions: bool = False) -> Parse:
+def _read_one_tree(span: Span, prefix: str, functions: bool = False) -> Tree:
     if not isinstance(span, Span):
         raise ParserkerError("This takes one tree. Give it a Span, such as one from doc.sents.")
-    parse = getters.read_parse(span, prefix)
-    return parse.show_functions() if functions else parse
+    tree = getters.read_tree(span, prefix)
+    return tree.spell_functions() if functions else tree

@@ -1,13 +1,12 @@
 """Registering the extensions: never on import, and never over another package's."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..errors import ParserkerError, check_setting
 from . import getters, tagging
 
 _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
@@ -23,25 +22,21 @@ _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
     (Token, "parent", getters.token_parent),
     (Token, "labels", getters.token_labels),
     (Token, "parse_string", getters.token_parse_string),
-]
-# Programs written before these were added may use the names, so a clash must not stop them.
-_OPTIONAL: list[tuple[Any, str, Callable[..., Any]]] = [
     (Span, "functions", getters.functions),
     (Span, "head_word", tagging.head_word),
 ]
 
 
 def register(prefix: str) -> None:
-    """Register all the extensions or none, but skip an optional name that is taken."""
+    """Register all the extensions, or none."""
     check_setting("prefix", prefix, f"{prefix}code".isidentifier(), "a name such as 'my_'")
-    for owner, name, getter in [*_EXTENSIONS, *_OPTIONAL]:
+    for owner, name, getter in _EXTENSIONS:
         existing = owner.get_extension(prefix + name)
         if existing and getattr(existing[2], "func", None) is not getter:
-            problem = f"Another package owns the extension {owner.__name__}._.{prefix}{name}"
-            fix = 'Rename ours with the prefix setting, as in config={"prefix": "my_"}.'
-            if (owner, name, getter) not in _OPTIONAL:
-                raise ParserkerError(f"{problem}. {fix}")
-            warnings.warn(f"{problem}, so ours is left out. {fix}", ParserkerWarning, stacklevel=1)
-    for owner, name, getter in [*_EXTENSIONS, *_OPTIONAL]:
+            raise ParserkerError(
+                f"Another package owns the extension {owner.__name__}._.{prefix}{name}. "
+                'Rename ours with the prefix setting, as in config={"prefix": "my_"}.'
+            )
+    for owner, name, getter in _EXTENSIONS:
         if not owner.has_extension(prefix + name):
             owner.set_extension(prefix + name, getter=partial(getter, prefix=prefix))

@@ -1,21 +1,20 @@
-"""What the extensions return.
+"""What the extensions return, and the trees that all else is computed from.
 
-A parse counts characters, not tokens. After retokenising, a node stands as long as its
+A record counts characters, not tokens. After retokenising, a node stands as long as its
 bounds are still those of tokens: that is, while ``Doc.char_span`` finds it.
 """
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParserkerError, ParserkerWarning
 from ..treebanks.brackets import write_tree
-from ..trees.parse import Leaf, Parse
 from ..trees.tree import Phrase, Tree, join_functions
-from .records import parse_at, read_parses
+from .placing import PlacedTree, place_tree, read_tag
+from .records import Record, find_record, read_records
 
 _UNPARSED = (
     "Run a pipeline that has the parserker component on it. If it was stored or cut from "
@@ -24,93 +23,94 @@ _UNPARSED = (
 
 
 def doc_constituents(doc: Doc, prefix: str) -> list[Span]:
-    parses = _doc_parses(doc, prefix)
-    _warn_of_gaps(doc, (doc.char_span(x.start, x.end, alignment_mode="expand") for x in parses))
-    return [span for parse in parses for span in _spans(doc, parse, range(len(parse.starts)))]
+    records = _doc_records(doc, prefix)
+    _warn_of_gaps(doc, (doc.char_span(x.start, x.end, alignment_mode="expand") for x in records))
+    return [span for record in records for span in _spans(doc, record, range(len(record.bounds)))]
 
 
 def constituents(span: Span, prefix: str) -> list[Span]:
-    parse, node = find_node(span, prefix)
-    return [] if node is None else _spans(span.doc, parse, parse.subtree(node))
+    record, row = find_node(span, prefix)
+    return [] if row is None else _spans(span.doc, record, record.list_under(row))
 
 
 def children(span: Span, prefix: str) -> list[Span]:
-    parse, node = find_node(span, prefix)
-    if node is None:
+    record, row = find_node(span, prefix)
+    if row is None:
         return []
     found: list[Span] = []
-    child, stop = node + 1, parse.subtree(node).stop
+    child, stop = row + 1, record.list_under(row).stop
     while child < stop:
-        standing = _spans(span.doc, parse, [child])
+        standing = _spans(span.doc, record, [child])
         found += standing
-        child = parse.subtree(child).stop if standing else child + 1
+        child = record.list_under(child).stop if standing else child + 1
     return found
 
 
 def parent(span: Span, prefix: str) -> Span | None:
     if not len(span):
         return None
-    parse, bounds = _sentence_parse(span, prefix), (span.start_char, span.end_char)
-    for node in parse.covering(*bounds):
-        if (parse.starts[node], parse.ends[node]) != bounds:
-            for standing in _spans(span.doc, parse, [node]):
+    record, bounds = _sentence_record(span, prefix), (span.start_char, span.end_char)
+    for row in record.list_covering(*bounds):
+        if record.bounds[row] != bounds:
+            for standing in _spans(span.doc, record, [row]):
                 return standing
     return None
 
 
 def code(span: Span, prefix: str) -> int | None:
-    parse, node = find_node(span, prefix)
-    return None if node is None else parse.codes[node]
+    record, row = find_node(span, prefix)
+    return None if row is None else record.code(row)
 
 
 def probability(span: Span, prefix: str) -> float | None:
-    parse, node = find_node(span, prefix)
-    return None if node is None else parse.probabilities[node]
+    record, row = find_node(span, prefix)
+    return None if row is None else record.values["probabilities"][row]
 
 
 def labels(span: Span, prefix: str) -> tuple[str, ...]:
-    parse, node = find_node(span, prefix)
-    if not parse.is_labelled:
+    record, row = find_node(span, prefix)
+    if not record.is_labelled:
         return _no_labels()
-    return () if node is None else parse.categories(node)
+    return () if row is None else record.categories(row)
 
 
 def functions(span: Span, prefix: str) -> tuple[str, ...]:
-    parse, node = find_node(span, prefix)
-    return () if node is None else join_functions(parse.functions_of(node))
+    record, row = find_node(span, prefix)
+    return () if row is None else join_functions(record.functions(row))
 
 
 def parse_string(span: Span, prefix: str) -> str:
-    return write_tree(read_parse(span, prefix).tree())
+    return write_tree(read_tree(span, prefix))
 
 
-def read_parse(span: Span, prefix: str) -> Parse:
-    """A constituent's part of its sentence's parse, with the Doc's tokens."""
-    parse, node = find_node(span, prefix)
-    standing = parse.take_nodes(
-        i
-        for i in ([] if node is None else parse.subtree(node))
-        if span.doc.char_span(parse.starts[i], parse.ends[i]) is not None
-    )
-    return replace(
-        standing, text=span.text, start=span.start_char, tags={}, tokens=_leaves(span, parse)
-    )
+def read_tree(span: Span, prefix: str) -> Tree:
+    """The tree of a constituent."""
+    return place_tree(*find_node(span, prefix), span).tree
 
 
-def add_tokens(parse: Parse, sentence: Span) -> Parse:
-    """A sentence's parse that is not stored on its Doc, with the Doc's tokens."""
-    return replace(parse, tokens=_leaves(sentence, parse))
+def read_trees(text: Doc | Span, prefix: str) -> Iterator[PlacedTree]:
+    """The tree of each of a Doc's sentences, or that of one constituent."""
+    if isinstance(text := check_text(text), Span):
+        spans = [text]
+    else:
+        _warn_of_gaps(text, spans := sentences(text, prefix))
+    return (place_tree(*find_node(span, prefix), span) for span in spans)
+
+
+def locate_text(span: Span) -> int:
+    """Where the text of a span's tree starts in the Doc: at its first token that is no space."""
+    return next((token.idx for token in span if not token.text.isspace()), span.start_char)
 
 
 def sentences(doc: Doc, prefix: str) -> list[Span]:
     """The sentences that were parsed, whatever ``doc.sents`` has become since."""
-    return [_sentence_of(doc, parse) for parse in _doc_parses(doc, prefix)]
+    return [_sentence_of(doc, record) for record in _doc_records(doc, prefix)]
 
 
 def sentences_over(span: Span, prefix: str) -> Iterator[Span]:
     """The parsed sentences that have any of a span's tokens."""
     while len(span):
-        yield (sentence := _sentence_of(span.doc, _sentence_parse(span, prefix)))
+        yield (sentence := _sentence_of(span.doc, _sentence_record(span, prefix)))
         span = span.doc[sentence.end : span.end]
 
 
@@ -120,22 +120,10 @@ def check_text(text: Doc | Span) -> Doc | Span:
     return text
 
 
-def parts(text: Doc | Span, prefix: str) -> list[Span]:
-    """The spans that have a tree each: a Doc's sentences, or the Span itself."""
-    if isinstance(text := check_text(text), Span):
-        return [text]
-    _warn_of_gaps(text, found := sentences(text, prefix))
-    return found
-
-
-def is_labelled(span: Span, prefix: str) -> bool:
-    return _sentence_parse(span, prefix).is_labelled
-
-
 def token_code(token: Token, prefix: str) -> int | None:
-    parse = _sentence_parse(_as_span(token), prefix)
-    leaf = parse.leaf(token.text, token.idx)
-    return None if leaf is None else parse.codes[leaf]
+    record = _sentence_record(_as_span(token), prefix)
+    leaf = record.find_word(token.text, token.idx)
+    return None if leaf is None else record.code(leaf)
 
 
 def token_parent(token: Token, prefix: str) -> Span | None:
@@ -143,33 +131,39 @@ def token_parent(token: Token, prefix: str) -> Span | None:
 
 
 def token_labels(token: Token, prefix: str) -> tuple[str, ...]:
-    parse = _sentence_parse(_as_span(token), prefix)
-    if not parse.is_labelled:
+    record = _sentence_record(_as_span(token), prefix)
+    if not record.is_labelled:
         return _no_labels()
-    leaf = parse.leaf(token.text, token.idx)
-    return () if leaf is None else parse.categories(leaf)
+    leaf = record.find_word(token.text, token.idx)
+    return () if leaf is None else record.categories(leaf)
 
 
 def token_parse_string(token: Token, prefix: str) -> str:
-    parse = _sentence_parse(_as_span(token), prefix)
-    leaf = parse.leaf(token.text, token.idx)
-    chain = tuple(Phrase(0, 1, label) for label in (() if leaf is None else parse.categories(leaf)))
-    return "" if token.is_space else write_tree(Tree((token.text,), (_tag(token, parse),), chain))
+    record = _sentence_record(_as_span(token), prefix)
+    leaf = record.find_word(token.text, token.idx)
+    chain = tuple(
+        Phrase(0, 1, label) for label in (() if leaf is None else record.categories(leaf))
+    )
+    return (
+        ""
+        if token.text.isspace()
+        else write_tree(Tree((token.text,), (read_tag(record, token),), chain))
+    )
 
 
 def _as_span(token: Token) -> Span:
     return token.doc[token.i : token.i + 1]
 
 
-def _doc_parses(doc: Doc, prefix: str) -> list[Parse]:
-    parses = read_parses(doc, prefix)
-    if len(doc) and not parses:
+def _doc_records(doc: Doc, prefix: str) -> list[Record]:
+    records = read_records(doc, prefix)
+    if len(doc) and not records:
         raise ParserkerError(f"This Doc has not been parsed. {_UNPARSED}")
-    return parses
+    return records
 
 
-def _sentence_of(doc: Doc, parse: Parse) -> Span:
-    if (sentence := doc.char_span(parse.start, parse.end)) is None:
+def _sentence_of(doc: Doc, record: Record) -> Span:
+    if (sentence := doc.char_span(record.start, record.end)) is None:
         raise ParserkerError(
             "A later component merged tokens across a sentence boundary. "
             "Put the parserker component after it."
@@ -182,20 +176,20 @@ def _warn_of_gaps(doc: Doc, parsed: Iterable[Span | None]) -> None:
         warnings.warn(f"Part of this Doc has no tree. {_UNPARSED}", ParserkerWarning, stacklevel=4)
 
 
-def _sentence_parse(span: Span, prefix: str) -> Parse:
-    parse = parse_at(span.doc, prefix, span.start_char)
-    if parse is None:
+def _sentence_record(span: Span, prefix: str) -> Record:
+    record = find_record(span.doc, prefix, span.start_char)
+    if record is None:
         raise ParserkerError(f"{span.text[:40]!r} has not been parsed. {_UNPARSED}")
-    return parse
+    return record
 
 
-def find_node(span: Span, prefix: str) -> tuple[Parse, int | None]:
-    """A constituent's node. A sentence with no word has none, and that is no error."""
+def find_node(span: Span, prefix: str) -> tuple[Record, int | None]:
+    """A constituent's row. A sentence with no word has none, and that is no error."""
     if len(span):
-        parse, bounds = _sentence_parse(span, prefix), (span.start_char, span.end_char)
-        node = parse.by_bounds.get(bounds)
-        if node is not None or bounds == (parse.start, parse.end):
-            return parse, node
+        record, bounds = _sentence_record(span, prefix), (span.start_char, span.end_char)
+        row = record.rows.get(bounds)
+        if row is not None or bounds == (record.start, record.end):
+            return record, row
         if (span.start, span.end) == (span.sent.start, span.sent.end):
             raise ParserkerError(
                 f"The sentence {span.text[:40]!r} has no tree, as the sentences changed after "
@@ -207,16 +201,8 @@ def find_node(span: Span, prefix: str) -> tuple[Parse, int | None]:
     )
 
 
-def _leaves(span: Span, parse: Parse) -> list[Leaf]:
-    return [Leaf(t.text, t.idx, _tag(t, parse)) for t in span if not t.is_space]
-
-
-def _tag(token: Token, parse: Parse) -> str:
-    return token.tag_ or token.pos_ or parse.tag(token.text, token.idx)
-
-
-def _spans(doc: Doc, parse: Parse, nodes: Iterable[int]) -> list[Span]:
-    spans = (doc.char_span(parse.starts[i], parse.ends[i], parse.label(i)) for i in nodes)
+def _spans(doc: Doc, record: Record, rows: Iterable[int]) -> list[Span]:
+    spans = (doc.char_span(*record.bounds[i], record.label(i)) for i in rows)
     return [span for span in spans if span is not None]
 
 

@@ -12,10 +12,10 @@ from ..treebanks import penn
 from ..treebanks.brackets import MAX_DEPTH
 from ..treebanks.nltk_trees import from_nltk
 from ..treebanks.reading import read_string
-from ..trees.given import to_parse
 from ..trees.tree import Tree
 from . import extensions
-from .records import write_parses
+from .placing import make_record
+from .records import write_records
 
 if TYPE_CHECKING:
     import nltk
@@ -81,5 +81,5 @@ def to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     spaces = [True] * others + [False]
     firsts: list[int | None] = [True, *[False] * others]
     doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)
-    write_parses(doc, prefix, [to_parse(tree)])
+    write_records(doc, prefix, [make_record(tree, doc[:], [*doc])])
     return doc

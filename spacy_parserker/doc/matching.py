@@ -8,9 +8,8 @@ from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerError
 from ..patterns import Pattern
-from ..trees.parse import Parse
-from ..trees.tree import Bounds
 from . import getters
+from .placing import PlacedTree
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,9 @@ def find_pattern(
     """
     compiled = _compile(pattern, functions)
     return [
-        spans.make(bounds)
-        for spans in _read_trees(text, compiled, prefix)
-        for bounds in compiled.find(spans.tree)
+        placed.make_span(*bounds)
+        for placed in _read_trees(text, compiled, prefix)
+        for bounds in compiled.find(placed.tree)
     ]
 
 
@@ -46,32 +45,18 @@ def match_pattern(
     compiled = _compile(pattern, functions)
     return [
         PatternMatch(
-            spans.make((node.start, node.end)),
-            {name: spans.make((x.start, x.end)) for name, x in named.items()},
+            placed.make_span(node.start, node.end),
+            {name: placed.make_span(x.start, x.end) for name, x in named.items()},
         )
-        for spans in _read_trees(text, compiled, prefix)
-        for node, named in compiled.match(spans.tree, every_way=True)
+        for placed in _read_trees(text, compiled, prefix)
+        for node, named in compiled.match(placed.tree, every_way=True)
     ]
 
 
-class _TreeSpans:
-    """A parse's tree, and the Span of each of its nodes."""
-
-    def __init__(self, doc: Doc, parse: Parse) -> None:
-        self._doc, self._parse, self.tree = doc, parse, parse.tree()
-        self._items = {item[:2]: item for item in reversed(parse.items)}
-
-    def make(self, bounds: Bounds) -> Span:
-        item = self._items[bounds]
-        span = self._doc.char_span(*(item.node[:3] if item.node else self._parse.bounds(item)))  # type: ignore[arg-type]
-        assert span is not None
-        return span
-
-
-def _read_trees(text: Doc | Span, pattern: Pattern, prefix: str) -> Iterator[_TreeSpans]:
-    for part in getters.parts(text, prefix):
-        pattern.check(getters.is_labelled(part, prefix))
-        yield _TreeSpans(part.doc, getters.read_parse(part, prefix))
+def _read_trees(text: Doc | Span, pattern: Pattern, prefix: str) -> Iterator[PlacedTree]:
+    for placed in getters.read_trees(text, prefix):
+        pattern.check(placed.tree.is_labelled)
+        yield placed
 
 
 def _compile(pattern: str, functions: bool) -> Pattern:

@@ -20,7 +20,7 @@ def complexity(text: Doc | Span | list[Doc] | list[Span], *, prefix: str = "") -
 
 
 def read_labelled_trees(text: Doc | Span, prefix: str) -> Iterator[Tree]:
-    for part in getters.parts(text, prefix):
-        if not getters.is_labelled(part, prefix):
+    for placed in getters.read_trees(text, prefix):
+        if not placed.tree.is_labelled:
             raise needs_categories("S")
-        yield getters.read_parse(part, prefix).tree()
+        yield placed.tree

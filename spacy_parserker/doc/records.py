@@ -7,58 +7,134 @@ its sentence. The checksum is in the key too, or a stale record could replace a 
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
 from ..errors import ParserkerError
-from ..trees.parse import Parse
+from ..trees.punctuation import is_word
+from ..trees.tree import Bounds, find_parents, spell_code
 
-# Format 2 adds labels and tags, and 3 function tags. A record has the lowest that holds it.
-FORMAT = 3
+FORMAT = 3  # Format 1 has no labels or tags, and 2 no function tags.
 NO_CODE = -1
 Key = tuple[str, str, int, int]
 
 
-class _Found(NamedTuple):
-    """A parse, and the entry of ``Doc.user_data`` that it was read from."""
+@dataclass(eq=False)
+class Record:
+    """The stored values of the sentence from the character ``start`` to ``end``.
 
-    parse: Parse
-    key: Key
-    record: dict[str, Any]
+    They are columns, with a row for each constituent, in pre-order. They count characters from
+    the sentence's start, so that they outlast changes to its tokens. The methods count the Doc's.
+    """
+
+    start: int
+    end: int
+    values: dict[str, Any]
+
+    @cached_property
+    def bounds(self) -> list[Bounds]:
+        pairs = zip(self.values["starts"], self.values["ends"], strict=True)
+        return [(self.start + start, self.start + end) for start, end in pairs]
+
+    @cached_property
+    def rows(self) -> dict[Bounds, int]:
+        return {bounds: row for row, bounds in enumerate(self.bounds)}
+
+    @cached_property
+    def tags(self) -> dict[int, str]:
+        """A labelled tree's parts of speech, by where each token starts."""
+        return {self.start + offset: tag for offset, tag in self.values.get("tags", ())}
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.values["labels"] is not None
+
+    def categories(self, row: int) -> tuple[str, ...]:
+        return tuple(self.values["labels"][row]) if self.is_labelled else ()
+
+    def functions(self, row: int) -> list[tuple[str, ...]]:
+        """The function tags of each of a row's categories. It may be empty if none has any."""
+        return [*map(tuple, self.values["functions"][row])] if self.values.get("functions") else []
+
+    def code(self, row: int) -> int | None:
+        return None if (code := self.values["codes"][row]) == NO_CODE else code
+
+    def label(self, row: int) -> str:
+        """A row's outermost category, or for a model that has none its code in hexadecimal."""
+        if self.is_labelled:
+            return next(iter(self.values["labels"][row]), "")
+        return spell_code(self.code(row), self.values["bits"])
+
+    def find_word(self, text: str, start: int) -> int | None:
+        """A token's row. That of a sentence's only word is the root, punctuation and all."""
+        if len(self.bounds) == 1 and is_word(text):
+            return 0
+        return self.rows.get((start, start + len(text)))
+
+    def list_under(self, row: int) -> range:
+        """A row, and all the rows under it."""
+        return range(row, bisect_right(self.values["starts"], self.values["ends"][row] - 1))
+
+    def list_covering(self, start: int, end: int) -> Iterator[int]:
+        """The rows that cover some characters, smallest first."""
+        row = bisect_right(self.values["starts"], start - self.start) - 1
+        while row >= 0:
+            if self.bounds[row][1] >= end:
+                yield row
+            row = self._parents[row]
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        return find_parents(self.values["starts"], self.values["ends"])
+
+    def make_key(self, prefix: str) -> Key:
+        return "._.", f"{prefix}parserker:{self.values['checksum']:08x}", self.start, self.end
 
 
 # What was last read from each Doc, so that a look-up need not scan all its sentences.
-_read: WeakKeyDictionary[Doc, dict[str, tuple[int, list[_Found]]]] = WeakKeyDictionary()
+_read: WeakKeyDictionary[Doc, dict[str, tuple[int, list[Record]]]] = WeakKeyDictionary()
 
 
-def write_parses(doc: Doc, prefix: str, parses: Iterable[Parse]) -> None:
-    """Store parses on a Doc, in place of any that it had under this prefix."""
-    for key in _keys(doc, prefix):
+def write_records(doc: Doc, prefix: str, records: Iterable[Record]) -> None:
+    """Store records on a Doc, in place of any that it had under this prefix."""
+    for key in _list_keys(doc, prefix):
         del user_data(doc)[key]
     _read.pop(doc, None)
-    for parse in parses:
-        record = _to_record(parse)
-        name = f"{prefix}parserker:{record['checksum']:08x}"
-        user_data(doc)["._.", name, parse.start, parse.end] = record
+    user_data(doc).update((record.make_key(prefix), record.values) for record in records)
 
 
-def read_parses(doc: Doc, prefix: str) -> list[Parse]:
-    """The stored parses that match the Doc's text, in order and not overlapping."""
-    return [each.parse for each in _read_all(doc, prefix)]
+def read_records(doc: Doc, prefix: str) -> list[Record]:
+    """The stored records that match the Doc's text, in order and not overlapping."""
+    found: list[Record] = []
+    text = doc.text
+    for key in sorted(_list_keys(doc, prefix), key=lambda key: (key[2], -key[3])):
+        values, (start, end) = user_data(doc)[key], key[2:]
+        if values["format"] > FORMAT:
+            raise ParserkerError(
+                f"This Doc's trees are in format {values['format']}, from a later release. "
+                "Upgrade spacy-parserker."
+            )
+        fits = (found[-1].end if found else 0) <= start and end <= len(text)
+        if fits and values["checksum"] == make_checksum(text[start:end]):
+            found.append(Record(start, end, values))
+    _read.setdefault(doc, {})[prefix] = len(doc.user_data), found
+    return found
 
 
-def parse_at(doc: Doc, prefix: str, offset: int) -> Parse | None:
-    """The parse of the sentence that holds a character."""
+def find_record(doc: Doc, prefix: str, offset: int) -> Record | None:
+    """The record of the sentence that holds a character."""
     size, known = _read.get(doc, {}).get(prefix, (-1, []))
     found = _search(known, offset)
-    if found and user_data(doc).get(found.key) is found.record:
-        return found.parse
-    if found or size != len(doc.user_data):
-        found = _search(_read_all(doc, prefix), offset)
-    return found.parse if found else None
+    if found and user_data(doc).get(found.make_key(prefix)) is found.values:
+        return found
+    return (
+        _search(read_records(doc, prefix), offset) if found or size != len(doc.user_data) else None
+    )
 
 
 def user_data(doc: Doc) -> dict[Any, Any]:
@@ -66,68 +142,16 @@ def user_data(doc: Doc) -> dict[Any, Any]:
     return doc.user_data
 
 
-def _to_record(parse: Parse) -> dict[str, Any]:
-    record: dict[str, Any] = {
-        "format": 1,
-        "checksum": _checksum(parse.text),
-        "bits": parse.bits,
-        "starts": [start - parse.start for start in parse.starts],
-        "ends": [end - parse.start for end in parse.ends],
-        "codes": [NO_CODE if code is None else code for code in parse.codes],
-        "probabilities": parse.probabilities,
-        "labels": None,
-    }
-    if parse.labels is not None:
-        tags = [[offset - parse.start, tag] for offset, tag in parse.tags.items()]
-        record |= {"format": 2, "labels": [[*chain] for chain in parse.labels], "tags": tags}
-    if parse.functions and any(map(any, parse.functions)):
-        functions = [[[*tags] for tags in chain] for chain in parse.functions]
-        record |= {"format": 3, "functions": functions}
-    return record
+def make_checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
 
 
-def _from_record(record: dict[str, Any], text: str, start: int) -> Parse:
-    return Parse(
-        text=text,
-        start=start,
-        bits=record["bits"],
-        starts=[start + offset for offset in record["starts"]],
-        ends=[start + offset for offset in record["ends"]],
-        codes=[None if code == NO_CODE else code for code in record["codes"]],
-        probabilities=record["probabilities"],
-        labels=None if record["labels"] is None else [*map(tuple, record["labels"])],
-        functions=[tuple(map(tuple, chain)) for chain in record.get("functions", ())] or None,
-        tags={start + offset: tag for offset, tag in record.get("tags", ())},
-    )
+def _search(records: list[Record], offset: int) -> Record | None:
+    index = bisect_right(records, offset, key=lambda record: record.start) - 1
+    return records[index] if index >= 0 and offset < records[index].end else None
 
 
-def _read_all(doc: Doc, prefix: str) -> list[_Found]:
-    found: list[_Found] = []
-    text = doc.text
-    for key in sorted(_keys(doc, prefix), key=lambda key: (key[2], -key[3])):
-        record, (start, end) = user_data(doc)[key], key[2:]
-        if record["format"] > FORMAT:
-            raise ParserkerError(
-                f"This Doc's trees are in format {record['format']}, from a later release. "
-                "Upgrade spacy-parserker."
-            )
-        free = found[-1].parse.end if found else 0
-        if free <= start and end <= len(text) and record["checksum"] == _checksum(text[start:end]):
-            found.append(_Found(_from_record(record, text[start:end], start), key, record))
-    _read.setdefault(doc, {})[prefix] = len(doc.user_data), found
-    return found
-
-
-def _search(found: list[_Found], offset: int) -> _Found | None:
-    index = bisect_right(found, offset, key=lambda each: each.parse.start) - 1
-    return found[index] if index >= 0 and offset < found[index].parse.end else None
-
-
-def _keys(doc: Doc, prefix: str) -> list[Key]:
+def _list_keys(doc: Doc, prefix: str) -> list[Key]:
     name = f"{prefix}parserker:"
     keys = (key for key in user_data(doc) if isinstance(key, tuple) and len(key) == 4)
     return [key for key in keys if key[0] == "._." and key[1].startswith(name)]
-
-
-def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode())

@@ -1,9 +1,14 @@
-"""The trees that an example's reference Doc holds: a treebank's, or a teacher's."""
+"""The gold trees of an example's reference Doc: a treebank's, or a teacher's."""
 
-from spacy.tokens import Doc, Span
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from ..trees.tree import Phrase, Tree
+from . import getters
+from .records import read_records
 
 TREE_KEY = "constituents"  # The span group. A span's kb_id has its function tags.
 
@@ -11,19 +16,46 @@ TREE_KEY = "constituents"  # The span group. A span's kb_id has its function tag
 def reference_doc(vocab: Vocab, tree: Tree) -> Doc:
     """A Doc of a tree. It has no sentence marks, or ``--gold-preproc`` would drop its spans."""
     doc = Doc(vocab, words=list(tree.tokens), tags=list(tree.tags))
-    doc.spans[TREE_KEY] = [
-        Span(doc, *phrase[:3], kb_id=" ".join(phrase.functions)) for phrase in tree.phrases
-    ]
+    doc.spans[TREE_KEY] = [Span(doc, *x[:3], kb_id=" ".join(x.functions)) for x in tree.phrases]
     return doc
 
 
-def reference_tree(reference: Doc, start: int, end: int) -> Tree:
-    """The tree of tokens ``start`` to ``end``. A unary chain keeps the order of its spans."""
-    spans = (span for span in reference.spans[TREE_KEY] if start <= span.start < end)
-    phrases = [
-        Phrase(s.start - start, min(s.end, end) - start, s.label_, tuple(s.kb_id_.split()))
-        for s in spans
+def list_gold_spans(reference: Doc) -> list[Span] | None:
+    """A reference's phrases, from its span group or as ``from_tree`` left them. None if neither."""
+    if TREE_KEY in reference.spans:
+        return sorted(reference.spans[TREE_KEY], key=lambda span: span.start)
+    records = read_records(reference, "")
+    # A model's own trees have codes, and are no gold.
+    is_given = records and all(x.is_labelled and not x.values["bits"] for x in records)
+    return list_spans(reference, "") if is_given else None
+
+
+def list_spans(doc: Doc, prefix: str) -> list[Span]:
+    """A Span for each phrase of a parsed Doc, as the span group would have them."""
+    return [
+        Span(doc, own[x.start].i, own[x.end - 1].i + 1, x.label, kb_id=" ".join(x.functions))
+        for tree, _, own, *_ in getters.read_trees(doc, prefix)
+        for x in tree.phrases
     ]
-    phrases.sort(key=lambda phrase: (phrase.start, -phrase.end))
-    tokens = reference[start:end]
-    return Tree(tuple(t.text for t in tokens), tuple(t.tag_ for t in tokens), tuple(phrases))
+
+
+def lay_over(tokens: Iterable[Token], spans: Sequence[Span]) -> Tree:
+    """A tree of some tokens, from those of the sorted spans that start among them.
+
+    The spans may be another Doc's, with the same text. A unary chain keeps the order of its spans.
+    """
+    own = [token for token in tokens if not token.text.isspace()]
+    offsets = [token.idx for token in own]
+    edges = (offsets[0], offsets[-1] + len(own[-1])) if own else (0, 0)
+    first, last = (bisect_left(spans, x, key=getters.locate_text) for x in edges)
+    phrases = (
+        Phrase(
+            bisect_left(offsets, span.start_char),
+            bisect_left(offsets, span.end_char),
+            span.label_,
+            tuple(span.kb_id_.split()),
+        )
+        for span in spans[first:last]
+    )
+    bare = Tree(tuple(token.text for token in own), tuple(token.tag_ for token in own), ())
+    return bare.with_phrases(phrase for phrase in phrases if phrase.start < phrase.end)

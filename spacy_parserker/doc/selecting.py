@@ -6,11 +6,11 @@ from typing import Literal
 from spacy.tokens import Doc, Span
 
 from ..errors import check_setting, needs_categories
-from ..trees.parse import Item, Parse
 from ..trees.punctuation import is_word
-from ..trees.tree import find_parents
+from ..trees.tree import Phrase, find_parents
 from . import getters
 from .categories import warn_of_unknown
+from .placing import PlacedTree
 
 CLAUSES = frozenset(["S", "SBAR", "SBARQ", "SINV", "SQ"])
 
@@ -34,27 +34,27 @@ def find_phrases(
     check_setting("which", which, known, "all, outermost or innermost")
     categories, functions = _as_set(category), _as_set(function)
     wanted = (categories or set()) | (functions or set())
-    spans, parses = [], []
-    for part in getters.parts(text, prefix):
-        if wanted and not getters.is_labelled(part, prefix):
+    spans, trees = [], []
+    for placed in getters.read_trees(text, prefix):
+        trees.append(tree := placed.tree)
+        if wanted and not tree.is_labelled:
             raise needs_categories(min(wanted))
-        parses.append(parse := getters.read_parse(part, prefix))
         found = [
-            item
-            for item in parse.items
-            if item.node
-            and _has_label(item, categories, functions)
-            and min_words <= max(parse.count_words(item), 1)  # A treebank's may be punctuation.
-            and (max_words is None or parse.count_words(item) <= max_words)
-            and item.node.probability >= min_probability
+            span
+            for span, chain in tree.chains.items()
+            if tree.is_constituent(*span)
+            and any(_has_label(node, categories, functions) for node in chain)
+            and min_words <= max(tree.count_words(*span), 1)  # A treebank's may be punctuation.
+            and (max_words is None or tree.count_words(*span) <= max_words)
+            and chain[0].probability >= min_probability
         ]
-        parents = find_parents([item.first for item in found], [item.last for item in found])
+        parents = find_parents([start for start, _ in found], [end for _, end in found])
         inner = set(parents)
-        for i, (item, parent) in enumerate(zip(found, parents, strict=True)):
+        for i, (span, parent) in enumerate(zip(found, parents, strict=True)):
             if {"all": True, "outermost": parent < 0, "innermost": i not in inner}[which]:
-                spans.append(_span(part.doc, parse, item))
+                spans.append(placed.make_span(*span))
     if categories:
-        warn_of_unknown(categories, text, parses, prefix)
+        warn_of_unknown(categories, text, trees, prefix)
     return spans
 
 
@@ -62,15 +62,11 @@ def _as_set(names: str | Iterable[str] | None) -> set[str] | None:
     return None if names is None else {names} if isinstance(names, str) else set(names)
 
 
-def _has_label(item: Item, categories: set[str] | None, functions: set[str] | None) -> bool:
-    """Whether one of an item's categories passes both tests. None passes anything."""
-    if categories is None and functions is None:
-        return True
-    return any(
-        (categories is None or categories & {x.label, *(f"{x.label}-{f}" for f in x.functions)})
-        and (functions is None or functions.intersection(x.functions))
-        for x in (item.phrases if item.node and item.node.labels else ())
-    )
+def _has_label(node: Phrase, categories: set[str] | None, functions: set[str] | None) -> bool:
+    """Whether a node passes both tests. None passes anything."""
+    names = {node.label, *(f"{node.label}-{tag}" for tag in node.functions)} - {""}
+    has_function = functions is None or not functions.isdisjoint(node.functions)
+    return has_function and (categories is None or not categories.isdisjoint(names))
 
 
 def without_clauses(text: Doc | Span, *, prefix: str = "") -> list[Span]:
@@ -78,27 +74,22 @@ def without_clauses(text: Doc | Span, *, prefix: str = "") -> list[Span]:
 
     A stretch with no word is left out.
     """
-    return [span for part in getters.parts(text, prefix) for span in _outside_clauses(part, prefix)]
+    return [x for placed in getters.read_trees(text, prefix) for x in _outside_clauses(placed)]
 
 
-def _outside_clauses(span: Span, prefix: str) -> list[Span]:
-    parse = getters.read_parse(span, prefix)
-    if not getters.is_labelled(span, prefix):
+def _outside_clauses(placed: PlacedTree) -> list[Span]:
+    tree, span = placed.tree, placed.span
+    if not tree.is_labelled:
         raise needs_categories("S")
-    # In "because it rained", the S under the SBAR is the same clause.
-    is_shell = bool(parse.items) and parse.items[0].chain[-1:] in [("SBAR",), ("SBARQ",)]
-    pieces, start = [], span.start
-    for item, parent in zip(parse.items[1:], parse.parents[1:], strict=True):
-        is_body = is_shell and parent == 0 and item.chain[:1] in [("S",), ("SQ",), ("SINV",)]
-        if CLAUSES.intersection(item.chain) and not is_body:
-            clause = _span(span.doc, parse, item)
+    pieces, start, whole = [], span.start, (0, len(tree.tokens))
+    for node, parent in zip(tree.nodes, tree.parents, strict=True):
+        above = tree.nodes[parent]
+        # In "because it rained", the S under the SBAR is the same clause.
+        is_shell = above[:2] == whole and above.label in ("SBAR", "SBARQ")
+        is_body = is_shell and node.label in ("S", "SQ", "SINV")
+        if node.label in CLAUSES and node[:2] != whole and not is_body:
+            clause = placed.make_span(node.start, node.end)
             pieces.append((start, clause.start))
             start = max(start, clause.end)
     stretches = (span.doc[a:b] for a, b in [*pieces, (start, span.end)])
     return [stretch for stretch in stretches if any(is_word(token.text) for token in stretch)]
-
-
-def _span(doc: Doc, parse: Parse, item: Item) -> Span:
-    span = doc.char_span(*(item.node[:3] if item.node else parse.bounds(item)))  # type: ignore[arg-type]
-    assert span is not None
-    return span

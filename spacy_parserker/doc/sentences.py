@@ -19,14 +19,19 @@ Line = list[tuple[int, str]]  # Each token's position, and its text with a space
 
 
 class DocSentence(Sentence):
-    """The sentence of tokens ``start`` to ``end`` of a Doc."""
+    """The sentence of tokens ``start`` to ``end`` of a Doc.
+
+    doc_tokens: those of its tokens that are no white space.
+    given: the user's spans in it, which must be nodes.
+    """
 
     def __init__(self, doc: Doc, start: int, end: int, brackets: Sequence[Span] = ()) -> None:
-        self.doc, self.start, self.end = doc, start, end
-        own = doc[start:end]
-        tokens = [(token.text, token.idx) for token in own]
-        bounds = ((span.start_char, span.end_char) for span in brackets)
-        super().__init__(own.text, own.start_char, tokens, bounds)
+        self.span, self.given = doc[start:end], brackets
+        self.doc_tokens = [token for token in self.span if not token.text.isspace()]
+        own, places = self.doc_tokens, [token.i for token in self.doc_tokens]
+        spaces = [bool(a.whitespace_) or a.i + 1 < b.i for a, b in pairwise(own)]
+        bounds = ((bisect_left(places, x.start), bisect_left(places, x.end)) for x in brackets)
+        super().__init__([token.text for token in own], [*spaces, True][: len(own)], bounds)
 
 
 def split_sentences(doc: Doc, brackets: Sequence[Span] = ()) -> list[DocSentence]:

@@ -19,7 +19,7 @@ def passages(nlp: Language, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         held += line
         cut = len(held) if line.isspace() else 0
         if not cut and len(held) > limit:
-            cut = split_sentences(nlp.tokenizer(held))[-1].start_char
+            cut = split_sentences(nlp.tokenizer(held))[-1].span.start_char
             limit = LONGEST + 2 * (len(held) - cut)
         if cut:
             yield from _trimmed(offset, held[:cut])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.signatures import CONTENT_BITS, Signature, read_signatures
-from ..trees.given import to_parse
 from ..trees.tree import Bounds, Tree
 from .unlabelled import words_before
 
@@ -70,8 +69,8 @@ def _list_nodes(gold: Sequence[Tree], predicted: Predicted) -> list[_Node]:
     nodes = []
     for tree, found, before in zip(gold, predicted, words_before(gold), strict=True):
         labels = {(before[s], before[e]): label for s, e, label, *_ in reversed(tree.phrases)}
-        given = reversed(read_signatures(to_parse(tree)).items() if found else {}.items())
-        children = {(before[x.first], before[x.last]): y.children or "" for x, y in given}
+        given = reversed(read_signatures(tree).items() if found else {}.items())
+        children = {(before[s], before[e]): x.children or "" for (s, e), x in given}
         words = [token for i, token in enumerate(tree.tokens) if before[i] < before[i + 1]]
         for span, own in {(before[s], before[e]): x for (s, e), x in found.items()}.items():
             if 1 < span[1] - span[0] < before[-1]:

@@ -58,7 +58,7 @@ def _brackets(tree: Tree, before: list[int]) -> Counter[Phrase]:
     """A tree's scored brackets. One that stands twice counts twice."""
     return Counter(
         Phrase(before[start], before[end], SAME_LABELS.get(label, label))
-        for start, end, label, *_ in tree.phrases
+        for start, end, label, *_ in tree.bracketed.phrases
         if before[start] < before[end] and label not in DELETED_LABELS
     )
 

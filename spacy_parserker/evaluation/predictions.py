@@ -1,10 +1,11 @@
 """A parser's trees, laid over the gold tokens."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..analysis.signatures import Signature
+from ..analysis.signatures import Coder, Signature, read_signatures
 from ..errors import ParserkerError
 from ..trees.spelling import plain
 from ..trees.tree import Bounds, Phrase, Tree
@@ -12,14 +13,21 @@ from .unlabelled import scored_words
 
 
 class Prediction(NamedTuple):
+    """A parser's tree. A model's also has the signature and the probability of its nodes."""
+
     tree: Tree
-    signatures: Mapping[Bounds, Signature]
-    is_labelled: bool
+    signatures: Mapping[Bounds, Signature] = {}
     probabilities: Mapping[Bounds, float] = {}
 
     @property
     def spans(self) -> list[Bounds]:
         return [phrase[:2] for phrase in self.tree.phrases]
+
+    @staticmethod
+    def from_model(tree: Tree, coder: Coder | None = None) -> "Prediction":
+        signatures = {x: y for x, y in read_signatures(tree, coder).items() if y.code is not None}
+        chances = {x[:2]: x.probability for x in tree.phrases if x.label or not tree.is_labelled}
+        return Prediction(tree.bracketed, signatures, chances)
 
     def spread(self, gold: Tree, positions: Sequence[int]) -> "Prediction":
         """This prediction over all the gold tokens, among which its own have these positions."""
@@ -27,12 +35,14 @@ class Prediction(NamedTuple):
         def moved(start: int, end: int) -> Bounds:
             return positions[start], positions[end - 1] + 1
 
-        tags = dict(zip(positions, self.tree.tags, strict=True))
-        phrases = tuple(Phrase(*moved(s, e), label) for s, e, label, *_ in self.tree.phrases)
-        tree = Tree(gold.tokens, tuple(tags.get(i, "") for i in range(len(gold.tokens))), phrases)
-        signatures = {moved(*bounds): x for bounds, x in self.signatures.items()}
-        chances = {moved(*bounds): x for bounds, x in self.probabilities.items()}
-        return Prediction(tree, signatures, self.is_labelled, chances)
+        own = dict(zip(positions, self.tree.tags, strict=True))
+        tags = tuple(own.get(i, "") for i in range(len(gold.tokens)))
+        phrases = tuple(Phrase._make((*moved(*x[:2]), *x[2:])) for x in self.tree.phrases)
+        return Prediction(
+            Tree(gold.tokens, tags, phrases, is_labelled=self.tree.is_labelled),
+            {moved(*bounds): x for bounds, x in self.signatures.items()},
+            {moved(*bounds): x for bounds, x in self.probabilities.items()},
+        )
 
 
 def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
@@ -46,7 +56,7 @@ def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
     for expected, found, words in zip(gold, predicted, scored_words(gold), strict=False):
         if not found.tokens:
             blank = Tree(expected.tokens, ("",) * len(expected.tokens), (), failed=True)
-            aligned.append(Prediction(blank, {}, is_labelled))
+            aligned.append(Prediction(replace(blank, is_labelled=is_labelled)))
             continue
         positions = _kept(expected, found, words)
         tokens = (plain(expected.tokens[i]) for i in positions)
@@ -56,7 +66,8 @@ def align(gold: Sequence[Tree], predicted: Sequence[Tree]) -> list[Prediction]:
                     f"{found.origin}: this tree has {_name(token)} where that of {expected.origin} "
                     f"has {_name(wanted)}. Give trees of the same tokens, in the same order."
                 )
-        aligned.append(Prediction(found, {}, is_labelled).spread(expected, positions))
+        own = Prediction(replace(found, is_labelled=is_labelled))
+        aligned.append(own.spread(expected, positions))
     if len(gold) != len(predicted):
         raise ParserkerError(
             f"{max(gold, predicted, key=len)[len(aligned)].origin}: this tree has no counterpart. "

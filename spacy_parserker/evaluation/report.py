@@ -40,7 +40,7 @@ def compare(
     report = {name: _summary(each, first) for name, each in scores.items()}
     for name, predictions in parsers.items():
         report[name]["failed"] = sum(prediction.tree.failed for prediction in predictions)
-        if any(prediction.is_labelled for prediction in predictions):
+        if any(prediction.tree.is_labelled for prediction in predictions):
             report[name]["labelled"] = _labelled(gold, predictions)
         if found := score_probabilities(gold, [each.probabilities for each in predictions]):
             report[name]["probabilities"] = found

@@ -83,7 +83,7 @@ class Indexer:
             files = model.to_files(with_base=True) | tokenizer_to_files(nlp)
         else:
             files = read_files(find_folder(parser.pretrained), parser.FILES)
-        about = None, str(nlp.lang), model.layer.bits, model.layer.codebook is not None, paths
+        about = None, str(nlp.lang), model.network.hash.bits, bool(model.network.book), paths
         return Manifest(model.fingerprint, *about), files
 
     def _write_shards(self, folder: Path, manifest: Manifest) -> None:

@@ -10,7 +10,6 @@ from spacy.language import Language
 
 from ..analysis.signatures import Signature, read_signatures
 from ..components.pipelines import find_parser, make_coder, make_pipeline
-from ..doc.getters import add_tokens
 from ..doc.sentences import DocSentence
 from ..errors import ParserkerError
 from .manifest import Manifest
@@ -36,7 +35,10 @@ def load_model(folder: Path, manifest: Manifest, model: str | None) -> Language:
         tokenizer: Any = spacy.blank(str(manifest.lang), vocab=nlp.vocab, config=config).tokenizer
         tokenizer.from_bytes((own / _TOKENIZER).read_bytes(), exclude=["vocab"])
         nlp.tokenizer = tokenizer
-    if find_parser(nlp, model, hashing=True).load_model().fingerprint != manifest.fingerprint:
+    # Before format 3, the fingerprint took in the head for function tags too.
+    heads = ["functions", "hash"] if manifest.format < 3 else ["hash"]
+    found = find_parser(nlp, model, hashing=True).load_model()
+    if manifest.fingerprint not in (found.fingerprint, found.make_fingerprint(heads)):
         raise ParserkerError(
             f"{model} is not the model that made {folder}, so its codes mean nothing there. "
             "Search with that model, or index again with this one."
@@ -58,8 +60,7 @@ def read_query(nlp: Language, query: str) -> Signature:
     parser = find_parser(nlp, "", hashing=True)
     if len(sentence.words) > parser.settings.max_length:
         raise ParserkerError(f"The query has over {parser.settings.max_length} words. Shorten it.")
-    [parse] = parser.parse([doc], [[sentence]])
-    start, end = sentence.characters_of(sentence.required[0])
-    node = parse.nodes[next(parse.covering(start, end)) if marked else 0]
-    signatures = read_signatures(add_tokens(parse, doc[:]), make_coder(parser))
-    return next(found for item, found in signatures.items() if item.node == node)
+    [tree] = parser.parse([doc], [[sentence]])
+    start, end = sentence.tokens_of(sentence.required[0]) if marked else (0, len(tree.tokens))
+    signatures = reversed(read_signatures(tree, make_coder(parser)).items())
+    return next(found for (a, b), found in signatures if a <= start and end <= b)

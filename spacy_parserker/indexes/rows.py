@@ -5,42 +5,37 @@ from typing import Any
 
 from ..analysis.signatures import Coder, read_signatures
 from ..treebanks.brackets import write_tree
-from ..trees.parse import Parse
-from ..trees.tree import Tree
+from ..trees.tree import Bounds, Tree
 
 Row = dict[str, Any]
 
 
-def make_rows(
-    document: str, offset: int, parse: Parse, tree: Tree, coder: Coder | None = None
-) -> Iterator[Row]:
-    """The rows of a parse and its tree. The parse's own offsets count from ``offset``."""
-    signatures, numbers = read_signatures(parse, coder), dict[int, int]()
-    for i, (item, parent) in enumerate(zip(parse.items, parse.parents, strict=True)):
-        if node := item.node:
-            numbers[i] = len(numbers)
-            start, end = parse.bounds(item)
-            yield {
-                "document": document,
-                "start": offset + start,
-                "end": offset + end,
-                "text": parse.text_of(item),
-                "words": parse.count_words(item),
-                "category": next(iter(node.labels), None),
-                "probability": node.probability,
-                "node": numbers[i],
-                "parent": numbers.get(parent),
-                "sentence_start": offset + parse.start,
-                "sentence": parse.text,
-                **signatures[item]._asdict(),
-                **({} if i else _describe_root(parse, tree)),
-            }
+def make_rows(document: str, offset: int, tree: Tree, coder: Coder | None = None) -> Iterator[Row]:
+    """The rows of a tree whose text starts at ``offset`` in its document."""
+    parents: dict[Bounds, int] = {}
+    for number, (span, signature) in enumerate(read_signatures(tree, coder).items()):
+        parents.update(dict.fromkeys(tree.inner_spans[span], number))
+        (start, end), node = tree.locate(*span), tree.chains[span][0]
+        yield {
+            "document": document,
+            "start": offset + start,
+            "end": offset + end,
+            "text": tree.text[start:end],
+            "words": tree.count_words(*span),
+            "category": node.label if node.label and tree.is_labelled else None,
+            "probability": node.probability,
+            "node": number,
+            "parent": parents.get(span),
+            "sentence_start": offset,
+            "sentence": tree.text,
+            **signature._asdict(),
+            **({} if number else _describe_root(tree)),
+        }
 
 
-def _describe_root(parse: Parse, tree: Tree) -> Row:
-    tokens = parse.shift_offsets(-parse.start).tokens
+def _describe_root(tree: Tree) -> Row:
     return {
         "tree": write_tree(tree, functions=True),
-        "tokens": [[token.start, token.start + len(token.text)] for token in tokens],
+        "tokens": [[*tree.locate(i, i + 1)] for i in range(len(tree.tokens))],
         "untagged": [i for i, tag in enumerate(tree.tags) if not tag],
     }

@@ -10,7 +10,6 @@ from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeli
 from ..corpus.streaming import Passage
 from ..doc import getters
 from ..errors import first_line
-from ..trees.given import to_parse
 from .manifest import PENDING, shard_path
 from .rows import Row, make_rows
 from .shard_files import write_shard
@@ -62,11 +61,11 @@ class ShardWriter:
         return [rows for half in halves for rows in self._parse_passages(half, skipped)]
 
     def _read_doc(self, passage: Passage, doc: Doc) -> list[Row]:
-        parses = (getters.read_parse(s, self.prefix) for s in getters.sentences(doc, self.prefix))
-        place = passage.document, passage.start
-        return [
-            row for parse in parses for row in make_rows(*place, parse, parse.tree(), self.coder)
-        ]
+        rows: list[Row] = []
+        for sentence in getters.sentences(doc, self.prefix):
+            tree, at = getters.read_tree(sentence, self.prefix), getters.locate_text(sentence)
+            rows += make_rows(passage.document, passage.start + at, tree, self.coder)
+        return rows
 
 
 def read_pending(folder: Path, name: str) -> list[Passage]:
@@ -75,5 +74,4 @@ def read_pending(folder: Path, name: str) -> list[Passage]:
 
 
 def _read_given(passage: Passage) -> Iterator[Row]:
-    tree = passage.read_tree()
-    return make_rows(passage.document, passage.start, to_parse(tree), tree)
+    return make_rows(passage.document, passage.start, passage.read_tree())

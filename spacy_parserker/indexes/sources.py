@@ -10,7 +10,6 @@ from ..documents.reading import Reading, is_treebank, read_documents
 from ..errors import Option, ParserkerError, ParserkerWarning
 from ..files import STDIN, list_files
 from ..treebanks.penn import is_note
-from ..trees.given import to_parse
 from ..trees.tree import Tree
 from .hits import StoredSentence
 from .rows import Row, make_rows
@@ -77,4 +76,4 @@ class Treebank:
 
 
 def _make_rows(document: str, start: int, tree: Tree) -> list[Row]:
-    return [*make_rows(document, start, to_parse(tree), tree)]
+    return [*make_rows(document, start, tree)]

@@ -31,10 +31,8 @@ SHIPPED = {
 }
 
 
-def choose_model(pretrained: str, lang: str | None) -> str:
-    """The model that the ``pretrained`` setting means: "auto" becomes the language's default."""
-    if pretrained != "auto":
-        return pretrained
+def choose_default(lang: str | None) -> str:
+    """The model that "auto" means for a language."""
     defaults = {model.language: name for name, model in SHIPPED.items() if model.default}
     return defaults.get(str(lang), defaults[ANY_LANGUAGE])
 

@@ -9,13 +9,12 @@ Indexes store these codes: to change how they are made is to make a new format o
 
 import hashlib
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from ..analysis.signatures import CONTENT_BITS
 from ..encoders.encoder import Encoder
-from ..trees.parse import Parse
+from ..trees.tree import Bounds, Tree
 
 FULL_WEIGHT = 5  # A word weighs its length in bytes, up to this. Short words say little.
 SAMPLED = 512  # The mean of about this many pieces stands for that of the whole vocabulary.
@@ -31,13 +30,13 @@ class ContentCoder:
         self._planes = _make_planes(self._table.shape[1])
         self._project = lru_cache(REMEMBERED)(lambda word: self.embed_word(word) @ self._planes)
 
-    def __call__(self, parse: Parse) -> list[bytes]:
-        """The content code of each of a parse's items. Punctuation counts for nothing."""
-        sums = np.zeros((len(parse.tokens) + 1, CONTENT_BITS))
-        counts = pairwise(parse.words_before)
-        for i, (token, (before, after)) in enumerate(zip(parse.tokens, counts, strict=True)):
-            sums[i + 1] = sums[i] + self._project(token.text) if before < after else sums[i]
-        return [np.packbits(sums[x.last] > sums[x.first]).tobytes() for x in parse.items]
+    def __call__(self, tree: Tree) -> dict[Bounds, bytes]:
+        """The content code of each node's span. Punctuation counts for nothing."""
+        sums = np.zeros((len(tree.tokens) + 1, CONTENT_BITS))
+        for i in tree.words:
+            sums[i + 1] = self._project(tree.tokens[i])
+        sums = sums.cumsum(0)
+        return {(a, b): np.packbits(sums[b] > sums[a]).tobytes() for a, b in tree.chains}
 
     def embed_word(self, word: str) -> np.ndarray:
         """A word's weighted vector: the mean of its pieces' embeddings, less the vocabulary's."""

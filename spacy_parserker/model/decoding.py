@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +14,9 @@ from ..chart import PRUNED, Chart, Nodes
 from ..devices import to_device
 from ..errors import ParserkerError
 from ..trees.labels import Label
-from ..trees.parse import Parse
-from .assembling import assemble
-from .calibration import calibrate_phrases
-from .codebook import CodeBook
-from .hash_layer import HashChart, HashLayer
+from ..trees.tree import Phrase, Tree, spell_code
+from .assembling import WordTree, assemble
+from .heads.categories import CodeBook
 from .sentence import Sentence
 
 PART_LENGTH = 100  # The most words in each part of a sentence that is over the limit.
@@ -41,6 +38,10 @@ class Part(NamedTuple):
     start: int
     end: int
 
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
 
 # A parser: given some parts, and span scores on the CPU to add to its own, it fills a chart.
 MakeChart = Callable[[list[Part], Tensor], Chart]
@@ -51,42 +52,25 @@ def decode(
     make_chart: MakeChart,
     limits: Limits,
     bits: int = 0,
-    codebook: CodeBook | None = None,
-) -> list[Parse]:
+    book: CodeBook | None = None,
+) -> list[Tree]:
     """Each sentence's best tree. One that is over the limit is parsed in parts."""
-    max_length, max_cells = limits
-    parts = [
-        _cut_into_parts(index, sentence, max_length) for index, sentence in enumerate(sentences)
-    ]
-    trees: dict[Part, Parse] = {}
-    everything = (part for sentence_parts in parts for part in sentence_parts)
-    for batch in batch_by_size(everything, lambda part: (part.end - part.start) ** 2, max_cells):
-        trees.update(
-            zip(batch, _best_trees(sentences, batch, make_chart, bits, codebook), strict=True)
-        )
-    return [
-        assemble(sentence, [trees[part] for part in its_parts], bits, codebook)
-        for sentence, its_parts in zip(sentences, parts, strict=True)
-    ]
+    parts = cut_into_parts(sentences, limits.max_length)
+    found: dict[Part, WordTree] = {}
+    for batch in batch_by_size(parts, lambda part: part.length**2, limits.max_cells):
+        forced = forced_scores(sentences, batch)
+        chart = make_chart(batch, _prune_wide_spans(forced, batch) if bits else forced)
+        found.update(zip(batch, read_nodes(chart, chart.best(), batch, forced, book), strict=True))
+    by_sentence: list[list[WordTree]] = [[] for _ in sentences]
+    for part in parts:
+        by_sentence[part.sentence].append(found[part])
+    marks = book.marks if book else None
+    return [assemble(*pair, bits, marks) for pair in zip(sentences, by_sentence, strict=True)]
 
 
-def hash_charts(layer: HashLayer, sentences: Sequence[Sentence], vectors: Tensor) -> MakeChart:
-    """Charts that a hash layer scores. vectors: [tokens, width], sentence after sentence."""
-    rows = word_rows(sentences)
-
-    def make_chart(parts: list[Part], spans: Tensor) -> Chart:
-        words = np.concatenate([rows[index][start:end] for index, start, end in parts])
-        chosen = vectors[to_device(words, vectors.device)]
-        lengths = [part.end - part.start for part in parts]
-        return layer.chart(chosen, lengths, to_device(spans, vectors.device))
-
-    return make_chart
-
-
-def word_rows(sentences: Sequence[Sentence]) -> list[np.ndarray]:
-    """Where each sentence's words are among the vectors of all their tokens."""
-    firsts = accumulate((len(sentence.tokens) for sentence in sentences), initial=0)
-    return [first + s.word_array for s, first in zip(sentences, firsts, strict=False)]
+def cut_into_parts(sentences: Sequence[Sentence], max_length: int) -> list[Part]:
+    """The parts of all the sentences, in order. A sentence with no word has none."""
+    return [part for i, s in enumerate(sentences) for part in _cut_sentence(i, s, max_length)]
 
 
 def whole_parts(sentences: Sequence[Sentence]) -> list[Part]:
@@ -96,7 +80,7 @@ def whole_parts(sentences: Sequence[Sentence]) -> list[Part]:
 
 def forced_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tensor:
     """Span scores, [parts, n + 1, n + 1]: FORCED for a hyphenated word, twice for a user's span."""
-    n = max(part.end - part.start for part in parts)
+    n = max(part.length for part in parts)
     scores = np.zeros((len(parts), n + 1, n + 1), np.float32)
     for b, (index, first, last) in enumerate(parts):
         for times, spans in enumerate((sentences[index].compounds, sentences[index].required), 1):
@@ -106,7 +90,7 @@ def forced_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tenso
     return torch.from_numpy(scores)
 
 
-def _cut_into_parts(index: int, sentence: Sentence, max_length: int) -> list[Part]:
+def _cut_sentence(index: int, sentence: Sentence, max_length: int) -> list[Part]:
     """Cut an over-long sentence at pauses if it can be, and outside the spans that are forced."""
     n = len(sentence.words)
     if n <= max_length:
@@ -129,19 +113,6 @@ def _cut_into_parts(index: int, sentence: Sentence, max_length: int) -> list[Par
     return [Part(index, start, end) for start, end in pairwise([*cuts, n])]
 
 
-def _best_trees(
-    sentences: Sequence[Sentence],
-    parts: list[Part],
-    make_chart: MakeChart,
-    bits: int,
-    codebook: CodeBook | None,
-) -> list[Parse]:
-    """Each part's best tree, with offsets that count its sentence's words."""
-    forced = forced_scores(sentences, parts)
-    chart = make_chart(parts, _prune_wide_spans(forced, parts) if bits else forced)
-    return read_nodes(chart, chart.best(), parts, forced, codebook)
-
-
 def _prune_wide_spans(forced: Tensor, parts: list[Part]) -> Tensor:
     """Span scores that keep a hash layer's time from growing with the cube of the length.
 
@@ -149,7 +120,7 @@ def _prune_wide_spans(forced: Tensor, parts: list[Part]) -> Tensor:
     """
     scores = forced
     for b, part in enumerate(parts):
-        if (n := part.end - part.start) > PRUNED_LENGTH:
+        if (n := part.length) > PRUNED_LENGTH:
             wide = torch.ones_like(forced[b], dtype=torch.bool).triu(WIDEST + 1)
             needed = (wide & (forced[b] > 0)).any(0)
             needed[n] = True
@@ -159,51 +130,45 @@ def _prune_wide_spans(forced: Tensor, parts: list[Part]) -> Tensor:
 
 
 def read_nodes(
-    chart: Chart, nodes: Nodes, parts: list[Part], forced: Tensor, codebook: CodeBook | None
-) -> list[Parse]:
-    """A parse for each part, from the nodes of one tree for each."""
-    cells = nodes.sentence, nodes.start, nodes.end
-    lengths = [part.end - part.start for part in parts]
+    chart: Chart, nodes: Nodes, parts: list[Part], forced: Tensor, book: CodeBook | None
+) -> list[WordTree]:
+    """A tree for each part, from its binary one. A code book drops the nodes with no category."""
+    cells, device = (nodes.sentence, nodes.start, nodes.end), nodes.start.device
     columns = [nodes.start, nodes.end, chart.codes(nodes)]
-    if codebook:
+    if book:
         # A root must have a category. Any other forced node stays, with one or without.
         forced = forced.clone()
-        forced[range(len(parts)), 0, lengths] = torch.inf
-        score = to_device(forced, nodes.start.device)[cells]
-        labels = codebook.find_labels(chart.bit_scores(nodes), nodes.is_leaf, score.isinf())
-        columns += [labels, score > 0]
+        forced[range(len(parts)), 0, [part.length for part in parts]] = torch.inf
+        score = to_device(forced, device)[cells]
+        columns += [book(chart.bit_scores(nodes), nodes.is_leaf, score.isinf()), score > 0]
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
-    chains = [codebook.labels[i].categories for i in labelled[0]] if codebook else []
-    if codebook and isinstance(chart, HashChart) and chart.calibration:
-        # Three nodes in four are words, are forced, or are about to be dropped.
-        doubtful = labels.new_tensor(list(map(len, chains))).bool() & ~nodes.is_leaf & (score <= 0)
-        phrases = Nodes(*(column[doubtful] for column in nodes))
-        chances = calibrate_phrases(chart, phrases, codebook, chart.calibration)
-        probabilities = chances.new_ones(len(chains)).masked_scatter(doubtful, chances).tolist()
+    codes = codes if chart.bits else [None] * len(codes)
+    if book:
+        labels, stays = [book.labels[i] for i in labelled[0]], labelled[1]
+    else:
+        names = (spell_code(code, chart.bits) for code in codes)
+        rows = zip(names, starts, ends, strict=True)
+        labels = [Label((x,)) if b - a > 1 else Label((), x or "X") for x, a, b in rows]
+    if book and book.calibration:
+        # Calibrate only the phrases that are in doubt, which are a quarter of the nodes.
+        doubtful = [i for i, x in enumerate(labels) if x.categories and not (x.tag or stays[i])]
+        chosen = to_device(np.array(doubtful, np.int64), device)
+        chances = book.calibrate_phrases(chart, Nodes(*(column[chosen] for column in nodes)))
+        probabilities = chances.new_ones(len(labels)).index_copy(0, chosen, chances).tolist()
     else:
         probabilities = chart.span_marginals[cells].clamp(max=1).float().tolist()
-    functions = None
-    if isinstance(chart, HashChart) and chart.function_head and chains:
-        functions = chart.function_head.read_tags(chart.function_scores(nodes), chains)
-    parses = []
-    edges = pairwise(accumulate((2 * n - 1 for n in lengths), initial=0))
-    for part, rows in zip(parts, starmap(slice, edges), strict=True):
-        parse = Parse(
-            starts=[part.start + start for start in starts[rows]],
-            ends=[part.start + end for end in ends[rows]],
-            codes=codes[rows] if chart.bits else [None] * len(codes[rows]),
-            probabilities=probabilities[rows],
-            functions=functions and functions[rows],
-        )
-        if codebook:
-            indices, is_forced = labelled
-            parse = _add_labels(parse, [codebook.labels[i] for i in indices[rows]], is_forced[rows])
-        parses.append(parse)
-    return parses
 
-
-def _add_labels(parse: Parse, labels: list[Label], is_forced: list[int]) -> Parse:
-    """Add categories and tags, and drop the nodes that only made the tree binary."""
-    tags = {start: x.tag for start, x in zip(parse.starts, labels, strict=True) if x.tag}
-    parse = replace(parse, labels=[label.categories for label in labels], tags=tags)
-    return parse.take_nodes(i for i, label in enumerate(labels) if any(label) or is_forced[i])
+    trees = []
+    edges = pairwise(accumulate((2 * part.length - 1 for part in parts), initial=0))
+    for part, (first, last) in zip(parts, edges, strict=True):
+        trees.append(tree := WordTree([], [], []))
+        for i in range(first, last):
+            start, end, (chain, tag) = part.start + starts[i], part.start + ends[i], labels[i]
+            if end - start == 1:
+                tree.codes.append(codes[i])
+                tree.tags.append(tag)
+            elif not chain and stays[i]:
+                chain = ("",)
+            for label in chain:
+                tree.phrases.append(Phrase(start, end, label, (), codes[i], probabilities[i]))
+    return trees

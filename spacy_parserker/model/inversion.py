@@ -8,24 +8,24 @@ function tags find that subject all the same, and the Penn Treebank defines SINV
 from dataclasses import replace
 
 from ..trees.labels import Label
-from ..trees.parse import Parse
-from ..trees.tree import find_parents
+from ..trees.tree import Tree
 
 INVERTED = Label(("SINV",))
 MISTAKEN = ("S", "NP", "VP", "FRAG")
 
 
-def mark_inversions(parse: Parse) -> Parse:
+def mark_inversions(tree: Tree) -> Tree:
     """Relabel as SINV each clause whose one subject comes straight after its one verb phrase."""
-    if not parse.labels or not parse.functions:
-        return parse
-    roles: dict[int, str] = {}  # For each node, a letter for each child.
-    for node, parent in enumerate(find_parents(parse.starts, parse.ends)):
-        tags, chain = parse.functions[node], parse.labels[node]
-        role = "s" if tags and "SBJ" in tags[0] else "v" if chain[:1] == ("VP",) else "-"
-        roles[parent] = roles.get(parent, "") + role
-    labels = list(parse.labels)
-    for node, children in roles.items():
-        if children.strip("-") == "vs" and node >= 0 and "".join(labels[node][-1:]) in MISTAKEN:
-            labels[node] = (*labels[node][:-1], *INVERTED.categories)
-    return replace(parse, labels=labels)
+    verb_phrase_ends = {tree.count_words(0, x.end) for x in tree.phrases if x.label == "VP"}
+    subjects = (x for x in tree.phrases if "SBJ" in x.functions)
+    if not any(tree.count_words(0, subject.start) in verb_phrase_ends for subject in subjects):
+        return tree
+    phrases = list(tree.phrases)
+    for i, (node, children) in enumerate(zip(tree.nodes, tree.children, strict=True)):
+        own = (x for x in map(tree.nodes.__getitem__, children) if tree.count_words(*x[:2]))
+        roles = "".join(
+            "s" if "SBJ" in x.functions else "v" if x.label == "VP" else "-" for x in own
+        )
+        if node.label in MISTAKEN and roles.strip("-") == "vs":
+            phrases[i - node.start] = node._replace(label=INVERTED.categories[0])
+    return replace(tree, phrases=tuple(phrases))

@@ -1,27 +1,25 @@
-"""The parser: an encoder, a hash layer and a chart."""
+"""The parser: an encoder, and a network of heads on its vectors."""
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from ..batching import batch_by_size
-from ..cache import digest
 from ..encoders import files as encoder_files
 from ..encoders.delta import Delta
 from ..encoders.encoder import Encoder, EncoderId
 from ..encoders.fingerprints import fingerprint_tensors
 from ..files import write_files
 from ..locking import ModelLock
-from ..trees.parse import Leaf, Parse
-from ..weight_files import Files, read_files
+from ..trees.tree import Tree
+from ..weight_files import Files, digest, read_files
 from . import alternatives, weights
 from .catalogue import find_folder
-from .decoding import Limits, decode, hash_charts
-from .hash_layer import HashLayer
+from .decoding import Limits
+from .network import Network
 from .sentence import Sentence
 
 FILES = weights.FILES + encoder_files.BASE_FILES  # All that a model may be saved as.
@@ -29,18 +27,18 @@ CHUNK_TOKENS = 32_768  # Vectors are held for about this many tokens at a time.
 
 
 class ParserModel:
-    """Takes lists of tokens, and gives parses. Threads take turns in it.
+    """Takes lists of tokens, and gives trees. Threads take turns in it.
 
-    >>> [parse] = ParserModel.load("en_labelled").parse([["The", "boat", "sank", "."]])
-    >>> parse.labels[:2]
-    [('S',), ('NP',)]
+    >>> [tree] = ParserModel.load("en_labelled").parse([["The", "boat", "sank", "."]])
+    >>> [phrase.label for phrase in tree.phrases]
+    ['S', 'NP', 'VP']
 
-    encoder_id: the encoder that the layer reads. It is downloaded when first needed.
+    encoder: it is downloaded when first needed.
     precision: the encoder's.
     """
 
-    def __init__(self, layer: HashLayer, encoder_id: EncoderId, delta: Delta | None = None) -> None:
-        self.layer, self.encoder_id, self.delta = layer, encoder_id, delta or Delta()
+    def __init__(self, network: Network, encoder_id: EncoderId, delta: Delta | None = None) -> None:
+        self.network, self._encoder_id, self.delta = network, encoder_id, delta or Delta()
         self.precision = "fp32"
         self._encoder: Encoder | None = None
         self._lock = ModelLock()
@@ -54,15 +52,15 @@ class ParserModel:
     @classmethod
     def from_files(cls, files: Files, source: object) -> "ParserModel":
         """``source`` names the files in errors."""
-        model = cls(*weights.layer_from_files(files, source))
+        model = cls(*weights.network_from_files(files, source))
         if own := {name: files[name] for name in encoder_files.BASE_FILES if name in files}:
             base = encoder_files.encoder_from_files(own, source).base
             model._encoder = Encoder(encoder_files.check_base(base, model.encoder_id), model.delta)
         return model
 
     def to_files(self, with_base: bool = False, half: bool = False) -> dict[str, bytes]:
-        """The hash layer and the delta, and if asked the encoder's base."""
-        files = weights.layer_to_files(self.layer, self.encoder_id, self.delta, half)
+        """The network and the delta, and if asked the encoder's base."""
+        files = weights.network_to_files(self.network, self.encoder_id, self.delta, half)
         if with_base:
             files |= encoder_files.encoder_to_files(Encoder(self.encoder.base))
         return files
@@ -83,6 +81,11 @@ class ParserModel:
             return self._encoder.to(self.device)
 
     @property
+    def encoder_id(self) -> EncoderId:
+        """The encoder that the network reads. Tuning changes its fingerprint."""
+        return self._encoder.identity if self._encoder else self._encoder_id
+
+    @property
     def has_own_base(self) -> bool:
         """Whether the encoder's base cannot be downloaded, and so must be saved with the model."""
         if self._encoder is None:
@@ -96,34 +99,39 @@ class ParserModel:
 
     @property
     def device(self) -> torch.device:
-        return self.layer.mean.device
+        return self.network.shared.mean.device
 
     @property
     def fingerprint(self) -> str:
-        """A hash that two models share just if they give the same codes."""
-        layer = self.layer
-        own = fingerprint_tensors(dict(layer.named_parameters()))
-        scaling = layer.mean.tolist(), layer.deviation.tolist()
-        return digest([own, *scaling, layer.bits, layer.order, self.encoder_id.fingerprint]).hex()
+        """A hash that two models share just if they give the same codes. No other head counts."""
+        return self.make_fingerprint(["hash"])
+
+    def make_fingerprint(self, heads: Sequence[str]) -> str:
+        """A hash of the encoder, the shared layers and some of the heads."""
+        shared, layer = self.network.shared, self.network.hash
+        modules = [shared, *(self.network.heads[x] for x in heads if x in self.network.heads)]
+        tensors = {
+            f"{place}{name}": tensor
+            for place, module in enumerate(modules)
+            for name, tensor in module.named_parameters()
+        }
+        values = fingerprint_tensors(tensors), shared.mean.tolist(), shared.deviation.tolist()
+        return digest([*values, layer.bits, layer.order, self.encoder_id.fingerprint]).hex()
 
     def to(self, device: torch.device | str) -> "ParserModel":
-        self.layer.to(device)
+        self.network.to(device)
         return self
 
     def on_encoder(self, encoder: Encoder, precision: str) -> "ParserModel":
-        """This model's hash layer and lock, over an encoder that is already loaded."""
+        """This model's network and lock, over an encoder that is already loaded."""
         model = copy.copy(self)
         model._encoder, model.precision = encoder, precision
-        model.encoder_id, model.delta = encoder.identity, encoder.delta
+        model.delta = encoder.delta
         return model
 
-    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
-        """A parse with its tokens for each list of tokens, as if spaces stood between them."""
-        inputs, parses = [*map(Sentence.from_tokens, sentences)], []
-        for sentence, parse in zip(inputs, self.parse_sentences(inputs), strict=True):
-            tokens = zip(sentence.tokens, sentence.starts, strict=True)
-            parses.append(replace(parse, tokens=[Leaf(*x, parse.tag(*x)) for x in tokens]))
-        return parses
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+        """A tree for each list of tokens, as if spaces stood between them."""
+        return self.parse_sentences([*map(Sentence, sentences)])
 
     @torch.no_grad()
     def parse_sentences(
@@ -131,10 +139,10 @@ class ParserModel:
         sentences: Sequence[Sentence],
         limits: Limits | None = None,
         vectors: Mapping[Sentence, Tensor] | None = None,
-    ) -> list[Parse]:
+    ) -> list[Tree]:
         """Each sentence's best tree. ``vectors`` has [tokens, width] for any already encoded."""
-        known, layer = vectors or {}, self.layer
-        parses: dict[Sentence, Parse] = {}
+        known = vectors or {}
+        trees: dict[Sentence, Tree] = {}
         with self._lock:
             for is_known in True, False:
                 chosen = (sentence for sentence in sentences if (sentence in known) == is_known)
@@ -142,15 +150,16 @@ class ParserModel:
                     if is_known:
                         rows = torch.cat([known[sentence] for sentence in chunk]).to(self.device)
                     else:
-                        rows = self.encoder.encode([s.tokens for s in chunk], None, self.precision)
-                    charts = hash_charts(layer, chunk, rows)
-                    found = decode(chunk, charts, limits or Limits(), layer.bits, layer.codebook)
-                    parses.update(zip(chunk, found, strict=True))
-        return [parses[sentence] for sentence in sentences]
+                        rows = self.encode(chunk)
+                    trees.update(zip(chunk, self.network.parse(chunk, rows, limits), strict=True))
+        return [trees[sentence] for sentence in sentences]
 
     @torch.no_grad()
-    def find_best_parses(self, sentence: Sentence, k: int) -> list[tuple[Parse, float]]:
-        """A sentence's k best distinct parses, each with its probability."""
+    def find_best_trees(self, sentence: Sentence, k: int) -> list[tuple[Tree, float]]:
+        """A sentence's k best distinct trees, each with its probability."""
         with self._lock:
-            vectors = self.encoder.encode([sentence.tokens], None, self.precision)
-            return alternatives.find_best_parses(self.layer, sentence, vectors, k)
+            return alternatives.find_best_trees(self.network, sentence, self.encode([sentence]), k)
+
+    def encode(self, sentences: Sequence[Sentence]) -> Tensor:
+        """The encoder's vectors: [tokens, width], sentence after sentence."""
+        return self.encoder.encode([each.tokens for each in sentences], None, self.precision)

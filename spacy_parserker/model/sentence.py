@@ -3,73 +3,40 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
-
-import numpy as np
 
 from ..trees import punctuation
 from ..trees.tree import Bounds
 
 
 class Sentence:
-    """The parser's input. Offsets count the characters of the document.
+    """The parser's input.
 
-    text: the sentence, which begins at ``start_char``.
-    tokens: the tokens' texts, less white space. The encoder gives each a vector.
-    starts, ends: each token's offsets.
+    tokens: its tokens, none of which is white space. The encoder gives each a vector.
+    spaces: for each token, whether white space follows it. By default it does.
+    brackets: spans of tokens that must be nodes. One with no word is passed over.
     words: the positions in ``tokens`` of those that the chart holds.
-    brackets: the spans that must be nodes, from bounds in characters to bounds in words.
+    required: the brackets, as spans of words.
     """
 
     def __init__(
         self,
-        text: str,
-        start_char: int,
-        tokens: Iterable[tuple[str, int]],
+        tokens: Sequence[str],
+        spaces: Sequence[bool] | None = None,
         brackets: Iterable[Bounds] = (),
     ) -> None:
-        self.text, self.start_char, self.end_char = text, start_char, start_char + len(text)
-        visible = [(token, at) for token, at in tokens if not token.isspace()]
-        self.tokens = [token for token, _ in visible]
-        self.starts = [at for _, at in visible]
-        self.ends = [at + len(token) for token, at in visible]
+        self.tokens, self.spaces = list(tokens), list(spaces or [True] * len(tokens))
+        self.words = punctuation.find_words(self.tokens, self.spaces)
         given = ((bounds, self.words_within(*bounds)) for bounds in brackets)
         self.brackets = {bounds: words for bounds, words in given if words[0] < words[1]}
         self.required = sorted(self.brackets.values())
 
-    @staticmethod
-    def from_tokens(tokens: Sequence[str]) -> "Sentence":
-        """A sentence of these tokens, with a space between each two."""
-        starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-        return Sentence(" ".join(tokens), 0, zip(tokens, starts, strict=False))
-
     def words_within(self, start: int, end: int) -> Bounds:
-        """The words that start between two offsets."""
-        return bisect_left(self._word_starts, start), bisect_left(self._word_starts, end)
+        """From a span of tokens to the span of its words."""
+        return bisect_left(self.words, start), bisect_left(self.words, end)
 
-    def characters_of(self, words: Bounds) -> Bounds:
-        """The offsets of a span of words."""
-        return self.starts[self.words[words[0]]], self.ends[self.words[words[1] - 1]]
-
-    @cached_property
-    def spaces(self) -> list[bool]:
-        """For each token, whether white space follows it."""
-        return [
-            *(end < start for end, start in zip(self.ends, self.starts[1:], strict=False)),
-            True,
-        ]
-
-    @cached_property
-    def words(self) -> list[int]:
-        return punctuation.find_words(self.tokens, self.spaces)
-
-    @cached_property
-    def word_array(self) -> np.ndarray:
-        return np.array(self.words, int)
-
-    @cached_property
-    def _word_starts(self) -> list[int]:
-        return [self.starts[i] for i in self.words]
+    def tokens_of(self, words: Bounds) -> Bounds:
+        """From a span of words to the span of tokens that starts and ends with them."""
+        return self.words[words[0]], self.words[words[1] - 1] + 1
 
     @cached_property
     def compounds(self) -> list[Bounds]:

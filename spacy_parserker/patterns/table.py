@@ -16,7 +16,7 @@ class NodeTable:
     """Columns with a row for each node. With ``rooted``, the tree stands under ROOT."""
 
     def __init__(self, tree: Tree, rooted: bool = False) -> None:
-        size = len(tree.tokens)
+        tree, size = tree.bracketed, len(tree.tokens)
         rows: list[tuple[int, int, Label]] = [
             (x.start, x.end, (x.label, *x.functions)) if x.functions else x[:3]
             for x in tree.phrases

@@ -39,7 +39,7 @@ class Drawing:
 
     def _blocks(self) -> Iterator[str]:
         for figure in self._figures:
-            text = f'<p dir="auto">{escape(visible(figure.parse.text))}</p>'
+            text = f'<p dir="auto">{escape(visible(figure.tree.text))}</p>'
             # The classes keep a notebook from reading dollar signs as mathematics.
             yield (
                 f'<div class="tex2jax_ignore mathjax_ignore">{text}'

@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from ..trees.parse import Item, Parse
-from ..trees.tree import join_functions
+from ..trees.tree import Bounds, Tree, join_functions, spell_code
 from .text import visible
 
 _LATEX = str.maketrans(
@@ -14,76 +13,84 @@ _LATEX = str.maketrans(
 )
 
 
-def to_json(parse: Parse, functions: bool = False) -> dict[str, Any]:
-    nodes: list[dict[str, Any]] = [
-        _fields(parse, item, functions) | {"children": []} for item in parse.items
-    ]
-    for node, parent in zip(nodes[1:], parse.parents[1:], strict=True):
-        nodes[parent]["children"].append(node)
-    return nodes[0] if nodes else {}
+def to_json(tree: Tree, at: int = 0, functions: bool = False) -> dict[str, Any]:
+    """Nested values, with a level for each span. ``at`` is where the first token starts."""
+    nodes: dict[Bounds, Any] = {
+        x: _describe(tree, x, at, functions) | {"children": []} for x in tree.chains
+    }
+    for span, inner in tree.inner_spans.items():
+        nodes[span]["children"] += [nodes[child] for child in inner]
+    return next(iter(nodes.values()), {})
 
 
-def to_json_line(parse: Parse, functions: bool = False) -> str:
-    """``json.dumps(to_json(parse))``, but at any depth."""
-    parts = []
-    for item, closed in parse.walk():
-        parts += [json.dumps(_fields(parse, item, functions))[:-1], ', "children": [']
-        parts += ["]}" * closed, ", " if closed else ""]
-    return "".join(parts[:-1]) or "{}"
+def dump_deep(value: dict[str, Any]) -> str:
+    """``json.dumps`` at any depth. Python's own fails on a tree some hundreds of levels deep."""
+    parts: list[str] = []
+    waiting: list[tuple[str, Any]] = [("", value)]  # Some text, and the value that follows it.
+    while waiting:
+        text, item = waiting.pop()
+        if isinstance(item, dict | list) and item:
+            is_list = isinstance(item, list)
+            keys = ("" if is_list else f"{json.dumps(key)}: " for key in item)
+            leads = (f", {key}" if i else key for i, key in enumerate(keys))
+            inner = zip(leads, item if isinstance(item, list) else item.values(), strict=True)
+            waiting += [("]" if is_list else "}", ...), *reversed([*inner])]
+            parts.append(text + ("[" if is_list else "{"))
+        else:
+            parts.append(text if item is ... else text + json.dumps(item))
+    return "".join(parts)
 
 
-def to_forest(parse: Parse) -> str:
+def to_forest(tree: Tree) -> str:
     """The tree for LaTeX's forest package, on one line."""
-    tree = parse.tree()
     opening, closing = [""] * len(tree.tokens), [1 + bool(tag) for tag in tree.tags]
-    for start, end, label, *_ in tree.phrases:
-        opening[start] += _open(label)
-        closing[end - 1] += 1
+    for phrase in tree.bracketed.phrases:
+        opening[phrase.start] += _open(phrase.label)
+        closing[phrase.end - 1] += 1
     tags = (tag and _open(tag) for tag in tree.tags)
     parts = zip(opening, tags, tree.tokens, closing, strict=True)
     body = " ".join(before + tag + _open(word) + "]" * n for before, tag, word, n in parts)
     return rf"\begin{{forest}} {body or '[]'} \end{{forest}}"
 
 
-def to_binary(parse: Parse) -> dict[str, list[Any]]:
+def to_binary(tree: Tree) -> dict[str, list[Any]]:
     """A binary tree. The n tokens are nodes 0 to n - 1; ``children[i]`` are under n + i.
 
     A node with more children is split from the left, but joins its closing marks last.
     """
-    items, n = parse.items, len(parse.tokens)
-    labels = [token.tag for token in parse.tokens]
+    labels, numbers = [*tree.tags], {span: span[0] for span in tree.chains}
     children: list[list[int]] = []
-    numbers = [item.first for item in items]
 
     def join(left: int, right: int) -> int:
         children.append([left, right])
         labels.append("")
-        return n + len(children) - 1
+        return len(labels) - 1
 
-    for i in reversed(range(len(items))):
-        if own := parse.children[i]:
-            last = max((k for k, child in enumerate(own) if items[child].node), default=0)
-            numbers[i] = numbers[own[last]]
-            for child in reversed(own[:last]):
-                numbers[i] = join(numbers[child], numbers[i])
-            for child in own[last + 1 :]:
-                numbers[i] = join(numbers[i], numbers[child])
-        if items[i].chain:
-            labels[numbers[i]] = items[i].chain[0]
-    return {"tokens": [t.text for t in parse.tokens], "children": children, "labels": labels}
+    for span, inner in reversed(tree.inner_spans.items()):
+        if inner:
+            last = max((k for k, x in enumerate(inner) if tree.is_constituent(*x)), default=0)
+            numbers[span] = numbers[inner[last]]
+            for child in reversed(inner[:last]):
+                numbers[span] = join(numbers[child], numbers[span])
+            for child in inner[last + 1 :]:
+                numbers[span] = join(numbers[span], numbers[child])
+        if len(chain := tree.chains[span]) > 1 or inner:
+            labels[numbers[span]] = chain[0].label or "X"
+    return {"tokens": [*tree.tokens], "children": children, "labels": labels}
 
 
-def _fields(parse: Parse, item: Item, functions: bool) -> dict[str, Any]:
-    (start, end), node = parse.bounds(item), item.node
+def _describe(tree: Tree, span: Bounds, at: int, functions: bool) -> dict[str, Any]:
+    (start, end), chain, first = tree.locate(*span), tree.chains[span], span[0]
+    top, tags = chain[0], join_functions(node.functions for node in chain)
     return {
-        "start": start,
-        "end": end,
-        "label": node.label if node else "",
-        "labels": [*node.labels] if node else [],
-        **({"functions": [*join_functions(node.functions if node else ())]} if functions else {}),
-        "code": node and node.code,
-        "probability": node and round(node.probability, 6),
-        **({"text": item.token.text, "tag": item.token.tag} if item.token else {}),
+        "start": at + start,
+        "end": at + end,
+        "label": top.label if tree.is_labelled else spell_code(top.code, tree.bits),
+        "labels": [node.label for node in chain if node.label and tree.is_labelled],
+        **({"functions": [*tags]} if functions else {}),
+        "code": top.code,
+        "probability": round(top.probability, 6) if tree.is_constituent(*span) else None,
+        **({"text": tree.tokens[first], "tag": tree.tags[first]} if span[1] == first + 1 else {}),
     }
 
 

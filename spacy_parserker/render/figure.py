@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..patterns import MatchedNode, Pattern
-from ..trees.parse import Node, Parse
 from ..trees.punctuation import is_word
-from ..trees.tree import Bounds, list_nodes
+from ..trees.tree import Bounds, Phrase, Tree
 
 DOUBTFUL = 0.7  # A node less probable than this is marked.
 
@@ -26,7 +25,7 @@ class Shape:
     last: int
     label: str
     word: str | None
-    node: Node | None
+    node: Phrase | None
     parent: "Shape | None" = field(default=None, repr=False)
     children: list["Shape"] = field(default_factory=list, repr=False)
     head: int | None = None
@@ -46,32 +45,27 @@ class Figure:
     """A tree's ``shapes`` in pre-order. Each category of a unary chain has its own, as has a tag.
 
     functions: spell each category with its function tags.
-    heads: for the characters of each node, where its head word starts.
+    heads: for the bounds of each phrase, the position of its head word.
     """
 
     def __init__(
         self,
-        parse: Parse,
+        tree: Tree,
         *,
         functions: bool = False,
         heads: Mapping[Bounds, int] | None = None,
         pattern: Pattern | None = None,
     ) -> None:
-        self.parse = parse
-        self.shapes = _make_shapes(parse.show_functions() if functions else parse)
-        if heads:
-            self._mark_heads(heads)
+        self.tree = tree
+        self.shapes = _make_shapes(tree.spell_functions() if functions else tree)
+        for shape in self.shapes:
+            if heads and shape.children and shape.node:
+                shape.head = heads.get((shape.first, shape.last))
         if pattern:
             self._mark_matches(pattern)
 
-    def _mark_heads(self, heads: Mapping[Bounds, int]) -> None:
-        positions = {token.start: i for i, token in enumerate(self.parse.tokens)}
-        for shape in self.shapes:
-            if shape.children and shape.node:
-                shape.head = positions.get(heads[shape.node[:2]])
-
     def _mark_matches(self, pattern: Pattern) -> None:
-        pattern.check(self.parse.is_labelled)
+        pattern.check(self.tree.is_labelled)
         stacks: dict[Bounds, list[Shape]] = {}
         for shape in self.shapes:
             stacks.setdefault((shape.first, shape.last), []).append(shape)
@@ -82,24 +76,25 @@ class Figure:
             height = sum(phrase[:2] == whole for phrase in node.subtree().phrases)
             return stacks[node.start, node.end][-height - (whole == (0, 1)) :][0]
 
-        for match in pattern.match(self.parse.tree()):
+        for match in pattern.match(self.tree):
             find_shape(match.node).is_match = True
             for name, node in match.named.items():
                 if name not in (names := find_shape(node).names):
                     names.append(name)
 
 
-def _make_shapes(parse: Parse) -> list[Shape]:
-    items = {item[:2]: item for item in parse.items}
+def _make_shapes(tree: Tree) -> list[Shape]:
     shapes: list[Shape] = []
-    for (first, last, label, *_), parent in zip(*list_nodes(parse.tree()), strict=True):
-        item, token = items[first, last], parse.tokens[first]
-        if label:
-            shape = Shape(first, last, label, None, item.node)
+    for node, parent in zip(tree.bracketed.nodes, tree.bracketed.parents, strict=True):
+        first, last = node[:2]
+        own = node if tree.is_constituent(first, last) else None
+        if node.label:
+            shape = Shape(first, last, node.label, None, own)
         else:
-            has_tag = item.node or (parse.is_labelled and is_word(token.text))
-            node = None if item.chain else item.node
-            shape = Shape(first, last, token.tag if has_tag else "", token.text, node)
+            token, is_alone = tree.tokens[first], len(tree.chains[first, last]) == 1
+            has_tag = own or (tree.is_labelled and is_word(token))
+            tag = tree.tags[first] if has_tag else ""
+            shape = Shape(first, last, tag, token, own if is_alone else None)
         if parent >= 0:
             shape.parent = shapes[parent]
             shape.parent.children.append(shape)

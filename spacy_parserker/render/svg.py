@@ -46,9 +46,9 @@ def text_width(text: str, size: int) -> float:
 
 class _Layout:
     def __init__(self, figure: Figure) -> None:
-        self.parse, self.shapes = parse, shapes = figure.parse, figure.shapes
+        self.tree, self.shapes = tree, shapes = figure.tree, figure.shapes
         self.boxes = {x: text_width(visible(x.caption), LABEL_SIZE) + GAP for x in shapes}
-        columns = [text_width(visible(token.text), WORD_SIZE) + GAP for token in parse.tokens]
+        columns = [text_width(visible(token), WORD_SIZE) + GAP for token in tree.tokens]
         for shape in reversed(shapes):
             lacking = self.boxes[shape] + GAP - sum(columns[shape.first : shape.last])
             columns[shape.last - 1] += max(lacking, 0)
@@ -66,7 +66,7 @@ class _Layout:
                 rows[shape] = 1 + max(rows[child] for child in children)
         self.y = {shape: (rows[shapes[0]] - row) * ROW for shape, row in rows.items()}
         self.height = rows[shapes[0]] * ROW + BOX + 2 * WORD_SIZE
-        directions = [*map(unicodedata.bidirectional, parse.text)]
+        directions = [*map(unicodedata.bidirectional, tree.text)]
         if directions.count("R") + directions.count("AL") > directions.count("L"):
             self.x = {shape: self.width - x for shape, x in self.x.items()}
             self.edges = [self.width - x for x in self.edges]
@@ -104,7 +104,7 @@ class _Layout:
     def _draw_box(self, shape: Shape) -> str:
         """A part of speech has no box, unless a pattern has picked it out."""
         is_marked = shape.is_match or shape.names
-        if not self.parse.is_labelled:
+        if not self.tree.is_labelled:
             fill = colour_code(shape.node and shape.node.code)
         elif shape.children or is_marked:
             fill = colour_category(shape.label if shape.children else "")
@@ -121,7 +121,7 @@ class _Layout:
         if not (node := shape.node):
             return ""
         code = "" if node.code is None else f"code {node.code:X}, "
-        head = "" if shape.head is None else f", head {self.parse.tokens[shape.head].text}"
+        head = "" if shape.head is None else f", head {self.tree.tokens[shape.head]}"
         return f"<title>{code}probability {node.probability:.2f}{_escape(head)}</title>"
 
 

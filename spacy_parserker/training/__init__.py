@@ -1,1 +1,1 @@
-"""What ``spacy train`` needs: readers, objectives, batches, the log and checkpoints."""
+"""What joins ``learning`` to spaCy: the component that trains, configs, readers and teachers."""

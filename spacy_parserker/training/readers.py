@@ -17,8 +17,8 @@ from ..doc.texts import sentence_doc
 from ..documents.reading import Reading, find_format, read_documents
 from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..files import list_files, plain_suffix
+from ..learning.trainer import MAX_WORDS
 from ..treebanks import penn
-from .learner import MAX_WORDS
 
 Reader = Callable[[Language], Iterator[Example]]
 PLAIN_SUFFIXES = {"", ".txt", ".text", ".md"}

@@ -1,66 +1,71 @@
-"""A run of ``spacy train`` that loses nothing.
+"""Training the pipeline of a config, by the same loop as ``parserker train``.
 
-``spacy train`` deletes its earlier models as it starts. So it works in a folder beside
-the output, which also holds the checkpoint, and only a finished model is moved out.
+Unlike ``spacy train``, it goes on after an interruption, and deletes nothing until it is done.
 """
 
-import hashlib
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from spacy.cli.train import train as spacy_train
+from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
-from thinc.api import ConfigValidationError
+from thinc.api import Config, ConfigValidationError, fix_random_seed
 
 from ..components.pipelines import check_language, choose_device
-from ..documents.reading import Reading
-from ..errors import ParserkerError, check_setting, first_line
-from ..files import list_files
-from ..model.parser import ParserModel
-from .checkpoints import saved_step
-from .readers import corpus_files
+from ..components.transformer import read_adam
+from ..errors import Option, ParserkerError, check_setting, first_line
+from ..files import list_files, replacing
+from ..learning.judging import judge_model
+from ..learning.log import Log
+from ..learning.loop import Schedule, fit, unfinished
+from ..learning.objectives import Lesson
+from ..weight_files import digest
+from .component import find_trainable, read_lessons
 
 
 def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
     """Train, or go on with an unfinished run that had the same settings and text."""
     list_files([config])
-    output = output.resolve()
-    check_replaceable(output)
-    settings = _checked_settings(config, overrides)
+    check_replaceable(output := output.resolve())
     choose_device(gpu >= 0, gpu)
-    work = output.with_name(f"{output.name}.unfinished") / _run_name(settings)
-    checkpoint = work / "checkpoint.safetensors"
-    start = saved_step(checkpoint)
-    if start:
-        print(f"Resuming from step {start}.")
-    resume = {
-        "vars.start": start,
-        "paths.checkpoint": str(checkpoint),
-        # spaCy takes 0 to mean no limit. A step past the last has a learning rate of 0.
-        "training.max_steps": max(settings["vars"]["steps"] - start, 1),
-    }
-    spacy_train(config, work, use_gpu=gpu, overrides=overrides | resume)
+    with explaining_config_errors(config):
+        written = load_config(config, overrides)
+        check_language(written["nlp"]["lang"])
+        nlp = load_model_from_config(written, auto_fill=True)
+        settings = nlp.config.interpolate()
+        schedule = _read_schedule(settings)
+        corpora = resolve_dot_names(settings, ["corpora.train", "corpora.dev"])
+    examples, dev = ([*corpus(nlp)] for corpus in corpora)
+    fix_random_seed(schedule.seed)
+    parser, lessons = find_trainable(nlp), read_lessons(examples)
+    nlp.initialize(lambda: examples)
+    trainer, gold = parser.trainer, [lesson.tree for lesson in read_lessons(dev) if lesson.tree]
+    judge = partial(judge_model, trainer.model, trainer.views, gold) if gold else None
 
-    # The saved config says how to train the model from its first step.
-    saved = load_config(work / "model-last" / "config.cfg")
-    saved["vars"]["start"], saved["paths"]["checkpoint"] = 0, None
-    saved["training"]["max_steps"] = "${vars.steps}"
-    # ``nlp.resume_training`` reads this section without filling in its variables.
-    saved["training"]["optimizer"] = settings["training"]["optimizer"]
-    if saved["components"].get("transformer", {}).get("model", {}).get("revision", "") is None:
-        encoder = ParserModel.load(work / "model-last").encoder_id
-        saved["components"]["transformer"]["model"]["revision"] = encoder.revision
-    saved.to_disk(work / "model-last" / "config.cfg", interpolate=False)
-    set_aside(output)
-    (work / "model-last").rename(output)
-    shutil.rmtree(work)
-    if not any(work.parent.iterdir()):
-        work.parent.rmdir()
+    name = _name_run(settings, lessons, trainer.model.fingerprint)
+    with unfinished(output, name) as checkpoint:
+        log = Log(parser.objective.prior_steps)
+        for progress in fit(trainer, lessons, schedule, checkpoint, judge):
+            log(progress)
+        # ``nlp.resume_training`` reads this section without filling in its variables.
+        nlp.config["training"]["optimizer"] = settings["training"]["optimizer"]
+        for component in parser.upstream.find_encoders():
+            revision = trainer.model.encoder_id.revision
+            nlp.get_pipe_config(component)["model"]["revision"] = revision
+        save_pipeline(nlp, output)
+
+
+def save_pipeline(nlp: Language, output: Path) -> None:
+    """Write a pipeline. The one that was there is kept, in place of the one before that."""
+    with replacing(output) as scratch:
+        nlp.to_disk(scratch)
+        if output.exists():
+            shutil.rmtree(_previous(output), ignore_errors=True)
+            output.rename(_previous(output))
     print(f"The trained pipeline is in {output}.")
 
 
@@ -77,19 +82,21 @@ def explaining_config_errors(config: Path) -> Iterator[None]:
         ) from error
 
 
-def _checked_settings(config: Path, overrides: dict[str, Any]) -> dict[str, Any]:
-    """Try out the settings and the corpora before anything is downloaded or written."""
-    with explaining_config_errors(config):
-        settings = load_config(config, overrides, interpolate=True)
-        steps = settings["training"]["max_steps"]
-        same = steps == settings["vars"]["steps"]
-        check_setting("training.max_steps", steps, same, "${vars.steps}, and use --vars.steps")
-        check_language(settings["nlp"]["lang"])
-        nlp = load_model_from_config(settings, auto_fill=True)
-        registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
-        for corpus in resolve_dot_names(settings, ["corpora.train", "corpora.dev"]):
-            next(corpus(nlp), None)
-    return settings
+def _read_schedule(settings: Config) -> Schedule:
+    """The loop makes its own batches and checkpoints, so it needs no more of those sections."""
+    section, steps = dict(settings["training"]), settings["training"]["max_steps"]
+    same = steps == settings.get("vars", {}).get("steps", steps)
+    check_setting("training.max_steps", steps, same, "${vars.steps}, and use --vars.steps")
+    batcher = {key: x for key, x in section["batcher"].items() if key != "start"}
+    section |= {"batcher": batcher, "before_update": None}
+    optimizer = registry.resolve(section, schema=ConfigSchemaTraining)["optimizer"]  # type: ignore[arg-type]
+    rates = []
+    for _ in range(steps):
+        rates.append(optimizer.learn_rate)
+        optimizer.step_schedules()
+    nodes, every = batcher.get("nodes", Schedule.nodes), section["eval_frequency"]
+    seed, adam = section["seed"], read_adam(optimizer)
+    return Schedule(rates, nodes, section["dropout"], seed, every, adam=adam)
 
 
 def check_replaceable(output: Path) -> None:
@@ -97,30 +104,16 @@ def check_replaceable(output: Path) -> None:
         is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
         if folder.exists() and not is_pipeline and (folder.is_file() or any(folder.iterdir())):
             raise ParserkerError(
-                f"{folder} exists and is no spaCy pipeline. Move it, or choose another place "
-                "with --vars.output."
+                f"{folder} exists and is no spaCy pipeline. Move it, or choose another place with ",
+                Option("output"),
+                ".",
             )
-
-
-def set_aside(output: Path) -> None:
-    """Keep the earlier pipeline, in place of the one before that."""
-    if output.exists():
-        shutil.rmtree(_previous(output), ignore_errors=True)
-        output.rename(_previous(output))
 
 
 def _previous(output: Path) -> Path:
     return output.with_name(f"{output.name}.previous")
 
 
-def _run_name(settings: dict[str, Any]) -> str:
-    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    reader = settings["corpora"]["train"]
-    reading = Reading(
-        reader.get("encoding", "utf-8"), reader.get("input_format"), reader.get("field", "text")
-    )
-    for file in corpus_files(Path(settings["paths"]["train"]), reading):
-        digest.update(file.read_bytes())
-    if source := settings.get("paths", {}).get("source"):
-        digest.update(ParserModel.load(source).fingerprint.encode())
-    return digest.hexdigest()[:12]
+def _name_run(settings: Config, lessons: list[Lesson], start: str) -> str:
+    trees = [(x.sentence.tokens, x.tree and (x.tree.tags, x.tree.phrases)) for x in lessons]
+    return digest([settings.to_str(), trees, start]).hex()[:12]

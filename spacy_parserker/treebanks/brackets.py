@@ -21,7 +21,7 @@ _WRITTEN = re.compile(r"\(([^ ()]+) (?:([^ ()]+)\))?|\)|([^ ()]+)")
 def write_tree(tree: Tree, functions: bool = False) -> str:
     """The tree on one line. With ``functions``, labels have their function tags, as in NP-SBJ."""
     opening, closing = [""] * len(tree.tokens), [0] * len(tree.tokens)
-    for phrase in tree.phrases:
+    for phrase in tree.bracketed.phrases:
         label = phrase.whole_label if functions else phrase.label
         opening[phrase.start] += f"({escape(label)} "
         closing[phrase.end - 1] += 1

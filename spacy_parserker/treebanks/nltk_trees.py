@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import ParserkerError
-from ..trees.tree import Phrase, Tree, find_parents
+from ..trees.tree import Tree
 from .building import TreeBuilder
 from .dialects import Leaves, find_dialect
 from .scanning import Bracket
@@ -16,17 +16,15 @@ def to_nltk(tree: Tree) -> Any:
 
     if not tree.phrases and not any(tree.tags):  # No word, or one that has no tag.
         return nltk.Tree("X", [*tree.tokens])
-    tags, words = (
-        [Phrase(i, i + 1, x) for i, x in enumerate(xs) if x] for xs in (tree.tags, tree.tokens)
-    )
-    phrases = sorted([*tree.phrases, *tags, *words], key=lambda x: x.start)
-    parents = find_parents([x.start for x in phrases], [x.end for x in phrases])
-    inner = set(parents)
-    nodes: list[Any] = [
-        nltk.Tree(x.label, []) if i in inner else x.label for i, x in enumerate(phrases)
-    ]
-    for node, parent in zip(nodes[1:], parents[1:], strict=True):
-        nodes[parent].append(node)
+    nodes: list[Any] = []
+    for node, parent in zip(tree.bracketed.nodes, tree.bracketed.parents, strict=True):
+        token, tag = tree.tokens[node.start], tree.tags[node.start]
+        if node.label:
+            nodes.append(nltk.Tree(node.label, []))
+        else:
+            nodes.append(nltk.Tree(tag, [token]) if tag else token)
+        if parent >= 0:
+            nodes[parent].append(nodes[-1])
     return nodes[0]
 
 

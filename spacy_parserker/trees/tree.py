@@ -88,6 +88,28 @@ class Tree:
                 found[parent].append(child)
         return found
 
+    @cached_property
+    def chains(self) -> dict[Bounds, list[Phrase]]:
+        """The nodes over each span that has any, outermost first. The spans are in pre-order."""
+        found: dict[Bounds, list[Phrase]] = {}
+        for node in self.nodes:
+            found.setdefault(node[:2], []).append(node)
+        return found
+
+    @cached_property
+    def inner_spans(self) -> dict[Bounds, list[Bounds]]:
+        """For each span of ``chains``, the spans just under it."""
+        nodes, pairs = self.nodes, zip(self.nodes, self.children, strict=True)
+        return {node[:2]: [nodes[i][:2] for i in children] for node, children in pairs}
+
+    def is_constituent(self, start: int, end: int) -> bool:
+        """Whether a span of ``chains`` is a phrase, or a word that has a node of its own."""
+        if self.chains[start, end][0].label:
+            return True
+        if self.codes is None:
+            return end - start == len(self.tokens) or self.count_words(start, end) > 0
+        return start in self.codes if end - start == 1 else self.count_words(start, end) > 0
+
     def subtree(self, node: int) -> "Tree":
         """A node and all that is under it."""
         start, end = self.nodes[node][:2]
@@ -108,6 +130,11 @@ class Tree:
     def with_phrases(self, phrases: Iterable[Phrase]) -> "Tree":
         """These phrases over the same tokens. Of two with one span, the first is the outer."""
         return replace(self, phrases=tuple(sorted(phrases, key=lambda x: (x.start, -x.end))))
+
+    def spell_functions(self) -> "Tree":
+        """The tree with each phrase's function tags written into its label, as in NP-SBJ."""
+        phrases = (x._replace(label=x.whole_label, functions=()) for x in self.phrases)
+        return replace(self, phrases=tuple(phrases))
 
     @cached_property
     def words(self) -> list[int]:
@@ -181,7 +208,3 @@ def find_parents(starts: Sequence[int], ends: Sequence[int]) -> list[int]:
 def join_functions(functions: Iterable[Iterable[str]]) -> tuple[str, ...]:
     """The function tags of a unary chain's categories, outermost first and each once."""
     return tuple(dict.fromkeys(tag for tags in functions for tag in tags))
-
-
-def list_nodes(tree: Tree) -> tuple[list[Phrase], list[int]]:
-    return tree.nodes, tree.parents

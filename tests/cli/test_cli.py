@@ -52,11 +52,19 @@ def test_earlier_output_is_never_lost(cli, monkeypatch, tmp_path, failure):
         yield "(X half)"
         raise failure
 
-    monkeypatch.setattr(output, "sentence_lines", fail)
+    monkeypatch.setattr(output.LineWriter, "__call__", fail)
     with pytest.raises(SystemExit):
         cli("parse", "-t", TEXT, "-o", "out", "--overwrite")
     assert [file.read_text() for file in tmp_path.iterdir()] == [earlier]
     assert "We" in earlier
+
+
+@pytest.mark.parametrize("format", ["brackets", "jsonl", "nested", "forest", "binary"])
+def test_function_tags_are_written_when_asked_for(cli, format):
+    arguments = "parse", "-t", "The boat sank.", "-m", "en_labelled_small", "-f", format
+    assert "SBJ" in cli(*arguments, "--functions") and "SBJ" not in cli(*arguments)
+    if format in ("brackets", "jsonl"):
+        assert cli(*arguments, "--functions", "--best", 2).count("NP-SBJ") >= 2
 
 
 def test_output_goes_through_a_link_and_keeps_its_mode(cli, tmp_path):

@@ -39,7 +39,7 @@ def expected(nlp):
 
 def test_the_shipped_model():
     nlp = spacy.blank("en")
-    nlp.add_pipe("parserker")
+    nlp.add_pipe("parserker", config={"pretrained": "en"})
     doc = nlp("The quick brown fox jumps over the lazy dog.")
     phrases = [span.text for span in doc._.constituents]
     assert len(phrases) == 17
@@ -104,6 +104,20 @@ def test_beside_another_transformer(expected, make_nlp, tiny_encoder, tiny_model
     assert len([w for w in caught if w.category is ParserkerWarning]) == 1
     assert nodes(docs[1]) == nodes(make_nlp()(TEXT[:100]))
     assert docs[1]._.trf_data.width == 32
+
+
+@pytest.mark.parametrize(
+    "lang, name", [("en", "en_labelled"), ("zh", "xx_labelled"), ("de", "xx_labelled")]
+)
+def test_the_default_is_labelled(lang, name):
+    parser = spacy.blank(lang).add_pipe("parserker")
+    assert parser.pretrained == name and "NP" in parser.labels
+
+
+@pytest.mark.filterwarnings("error::spacy_parserker.errors.ParserkerWarning")
+def test_the_default_is_the_model_of_a_shared_transformer(expected, make_nlp, tiny_model):
+    nlp = make_nlp(("transformer", transformer_config(tiny_model)), pretrained="auto")
+    assert nodes(nlp(TEXT)) == expected
 
 
 def test_another_type_in_trf_data_is_left_alone(expected, nlp):

@@ -5,7 +5,7 @@ import spacy
 from spacy.tokens import DocBin
 
 import spacy_parserker as parserker
-from spacy_parserker.doc.references import reference_doc, reference_tree
+from spacy_parserker.doc.references import lay_over, list_gold_spans, reference_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.brackets import read_trees, write_tree
@@ -30,7 +30,7 @@ def trained(make_nlp, tiny_encoder):
 def test_the_tags_come_back_on_their_own_categories(trained, tmp_path):
     trained.get_pipe("parserker").load_model().export(tmp_path, half=True)
     parses = ParserModel.load(tmp_path).parse([x.tokens for x in read_trees("\n".join(TREES))])
-    assert [write_tree(parse.tree(), functions=True) for parse in parses] == TREES
+    assert [write_tree(parse, functions=True) for parse in parses] == TREES
 
 
 @pytest.mark.parametrize(
@@ -57,10 +57,10 @@ def test_an_unlabelled_model_has_no_functions_to_find(nlp):
 @pytest.mark.parametrize("trees, weight", [(PLAIN, 0.5), (TREES, 0.0)])
 def test_no_head_is_made_if_none_is_needed(make_nlp, tiny_encoder, trees, weight):
     nlp, _ = train(make_nlp, tiny_encoder, steps=0, trees=trees, functions=weight)
-    assert "functions" not in nlp.get_pipe("parserker").load_model().layer.settings
+    assert "functions" not in nlp.get_pipe("parserker").load_model().network.heads
 
 
 def test_a_stored_reference_keeps_its_tags():
     reference = reference_doc(spacy.vocab.Vocab(), next(read_trees(TREES[0])))
     [doc] = DocBin().from_bytes(DocBin(docs=[reference]).to_bytes()).get_docs(spacy.vocab.Vocab())
-    assert write_tree(reference_tree(doc, 0, len(doc)), functions=True) == TREES[0]
+    assert write_tree(lay_over(doc, list_gold_spans(doc)), functions=True) == TREES[0]

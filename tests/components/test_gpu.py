@@ -55,6 +55,6 @@ def test_trains_saves_and_loads(gpu, make_trainable, tmp_path, encoder):
     optimizer = Adam(0.003)
     losses = [nlp.update(examples, sgd=optimizer)["parserker"] for _ in range(40)]
     assert sum(losses[-5:]) < 0.9 * sum(losses[:5])
-    assert nlp.get_pipe("parserker").load_model().layer.mean.is_cuda
+    assert nlp.get_pipe("parserker").load_model().network.shared.mean.is_cuda
     nlp.to_disk(tmp_path)
     assert nodes(spacy.load(tmp_path)(TEXT)) == nodes(nlp(TEXT))

@@ -13,7 +13,8 @@ import spacy_parserker as parserker
 from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.model.codebook import OFTEN, CodeBook, anchor_codes
+from spacy_parserker.model.heads.anchors import anchor_codes
+from spacy_parserker.model.heads.categories import OFTEN, CodeBook
 from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.labels import ADDED, Label
 
@@ -91,10 +92,10 @@ def test_any_text(trained, text):
     check(trained[0](text), binary=False)
 
 
-def test_the_pipelines_tags_come_first(trained):
+def test_a_labelled_tree_keeps_its_own_tags(trained):
     doc = trained[0]("Go.")
     doc[0].tag_ = "MINE"
-    assert doc[:]._.parse_string == "(S (VP (MINE Go)) (. .))"
+    assert doc[:]._.parse_string == "(S (VP (VB Go)) (. .))"
 
 
 def test_the_labels_are_the_categories(trained):
@@ -205,24 +206,30 @@ def test_a_rare_label_must_be_clearly_the_nearest_and_stays_rare_when_stored():
     labels = [ADDED, Label(("S",)), Label(("VP",)), Label(("NP", "ADJP"))]
     times = torch.tensor([500, 90, 2])
     met = torch.tensor([[0b00, 0b11, 0b01], [1, 2, 3]])
-    book = CodeBook(labels, {}, met.repeat_interleave(times, dim=1))
+    book = make_book(labels, met.repeat_interleave(times, dim=1))
     bits, no = torch.tensor([[-1.0, 0.5], [-9, 9]]), torch.zeros(2, dtype=torch.bool)
-    assert book.summarise().shape == (2, 2 * OFTEN + 2)
-    for same in book, CodeBook(labels, {}, book.summarise()):
-        assert same.find_labels(bits, no, no).tolist() == [1, 3]
+    assert book.get_extra_state().shape == (2, 2 * OFTEN + 2)
+    for same in book, make_book(labels, book.get_extra_state()):
+        assert same(bits, no, no).tolist() == [1, 3]
     # Weights that list each code once are read by distance alone.
-    assert CodeBook(labels, {}, met).find_labels(bits, no, no).tolist() == [3, 3]
+    assert make_book(labels, met)(bits, no, no).tolist() == [3, 3]
+
+
+def make_book(labels, met=None):
+    book = CodeBook(labels=[" ".join([*label.categories, label.tag]) for label in labels])
+    book.set_extra_state(book.met if met is None else met)
+    return book
 
 
 def test_an_unseen_code_takes_the_nearest_ones_label():
     labels = [ADDED, Label(("NP",)), Label(("VP",)), Label((), "NN")]
-    book = CodeBook(labels, {})
+    book = make_book(labels)
     book.record_codes(
         torch.tensor([0b000, 0b111, 0b111, 0b111, 0b111]), torch.tensor([0, 1, 2, 2, 3])
     )
     bits = torch.tensor([[1.0, 1, -1], [-1, -1, 1], [-1, -1, 1], [-1, -1, -1]])
     leaf, needed = torch.tensor([[0, 0, 0, 1], [0, 0, 1, 0]], dtype=torch.bool)
-    assert book.find_labels(bits, leaf, needed).tolist() == [2, 0, 2, 3]
+    assert book(bits, leaf, needed).tolist() == [2, 0, 2, 3]
     anchors = anchor_codes(tuple(labels), 16).tolist()
     assert len(set(anchors)) == 4 and anchor_codes(tuple(labels[:3]), 16).tolist() == anchors[:3]
 

@@ -10,7 +10,7 @@ from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.evaluation.calibration import score_probabilities
 from spacy_parserker.model.catalogue import find_folder
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.treebanks.brackets import read_trees
+from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
 from ..tiny import SAMPLE
 
@@ -74,15 +74,14 @@ def test_calibrating_fits_the_trees_given_and_changes_no_tree(make_nlp, tmp_path
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     sentences = [[t.text for t in s if not t.is_space] for s in nlp(SAMPLE.read_text()).sents]
-    gold = [
-        parse.tree() for parse in ParserModel.load("en_small").parse([*filter(None, sentences)])
-    ]
+    gold = ParserModel.load("en_small").parse([*filter(None, sentences)])
     with pytest.raises(ParserkerError, match="more trees"):
         add_calibration(folder, gold[:2])
     add_calibration(folder, gold)
     before, after = (
         parse_trees(make_nlp(pretrained=str(x)), "", gold) for x in ("en_labelled", folder)
     )
-    assert [each[:2] for each in before] == [each[:2] for each in after]
+    old, new = ([(write_tree(x.tree), x.signatures) for x in xs] for xs in (before, after))
+    assert old == new
     old, new = (score_probabilities(gold, [x.probabilities for x in xs]) for xs in (before, after))
     assert new["calibration_error"] < old["calibration_error"] / 2

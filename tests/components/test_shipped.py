@@ -39,7 +39,7 @@ def test_zh_brings_its_tokenizer():
 
 def test_zh_on_characters_and_on_words():
     nlp = spacy.blank("zh")
-    nlp.add_pipe("parserker")
+    nlp.add_pipe("parserker", config={"pretrained": "zh"})
     words = ["这个", "学生", "在", "图书馆", "看", "报纸", "。"]
     for given in "".join(words), spacy.tokens.Doc(nlp.vocab, words, spaces=[False] * len(words)):
         doc = nlp(given)

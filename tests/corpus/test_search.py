@@ -17,7 +17,6 @@ from spacy_parserker.indexes import indexing
 from spacy_parserker.model.contents import ContentCoder
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.brackets import read_trees
-from spacy_parserker.trees.given import to_parse
 
 from ..tiny import ROOT, SAMPLE, load_encoder, make_encoder
 from .samples import rows, search
@@ -148,10 +147,10 @@ def test_ties_are_ranked_by_children_and_then_by_content(cli, tmp_path, monkeypa
 def test_content_codes_estimate_angles_and_run_no_layer(kind, tmp_path, monkeypatch):
     encoder = load_encoder(make_encoder(tmp_path, kind))
     monkeypatch.setattr(encoder.engine, "run", None)
-    coder, parse = ContentCoder(encoder), to_parse(next(read_trees(TREES)))
-    phrases = [(x, code) for x, code in zip(parse.items, coder(parse), strict=True) if x.node]
-    words = np.array([coder.embed_word(x.text) * x.text.isalpha() for x in parse.tokens])
-    sums = np.array([words[x.first : x.last].sum(0) for x, _ in phrases])
+    coder, tree = ContentCoder(encoder), next(read_trees(TREES))
+    phrases = [(x, code) for x, code in coder(tree).items() if tree.is_constituent(*x)]
+    words = np.array([coder.embed_word(x) * x.isalpha() for x in tree.tokens])
+    sums = np.array([words[slice(*x)].sum(0) for x, _ in phrases])
     sums /= np.linalg.norm(sums, axis=1, keepdims=True)
     angles = np.arccos((sums @ sums.T).clip(-1, 1)) / np.pi
     bits = np.array([np.unpackbits(np.frombuffer(code, np.uint8)) for _, code in phrases])

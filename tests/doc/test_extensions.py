@@ -149,7 +149,7 @@ assert not spacy.tokens.Doc.has_extension("constituents")
         """
 import sys
 sys.modules["spacy"] = sys.modules["thinc"] = None
-import spacy_parserker.chart, spacy_parserker.model.hash_layer, spacy_parserker.training.losses
+import spacy_parserker.chart, spacy_parserker.learning.loop
 assert "numba" not in sys.modules and "spacy_parserker.chart.gpu" not in sys.modules
 import spacy_parserker.encoders.files, spacy_parserker.benchmarks.chart
 import spacy_parserker.evaluation.report, spacy_parserker.treebanks.penn

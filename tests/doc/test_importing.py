@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
+from spacy.training import Example
 from spacy.vocab import Vocab
 
 import spacy_parserker as parserker
@@ -171,11 +172,6 @@ def nltk_chain(depth):
     return tree
 
 
-def test_a_record_has_the_lowest_format_that_holds_it():
-    records = [next(iter(from_tree(x, VOCAB).user_data.values())) for x in (PLAIN, TAGGED)]
-    assert [record["format"] for record in records] == [2, 3]
-
-
 def test_format_3_docs_open():
     parserker.register_extensions()
     docs = DocBin().from_disk(FIXTURE / "docs.spacy").get_docs(Vocab())
@@ -183,11 +179,16 @@ def test_format_3_docs_open():
     assert found == json.loads((FIXTURE / "expected.json").read_text())["trees"]
 
 
-def test_a_new_extension_gives_way_to_another_package():
+def test_no_extension_is_left_out_in_silence():
     Span.set_extension("theirs_functions", default="theirs", force=True)
-    with pytest.warns(ParserkerWarning, match="theirs_functions, so ours is left out"):
-        sentence = from_tree(TAGGED, VOCAB, prefix="theirs_")[:]
-    assert (sentence._.theirs_functions, sentence._.theirs_parse_string) == ("theirs", PLAIN)
+    with pytest.raises(ParserkerError, match="theirs_functions.*prefix"):
+        from_tree(TAGGED, VOCAB, prefix="theirs_")
+
+
+def test_a_given_tree_is_gold_for_spacy(nlp):
+    gold = from_tree(PLAIN, nlp.vocab)
+    scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold)])
+    assert scores["spans_constituents_f"] is not None
 
 
 def test_no_model_is_loaded():

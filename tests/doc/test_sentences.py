@@ -28,7 +28,7 @@ NAMES = (
 
 
 def split(text, lang="en"):
-    return [sentence.text.strip() for sentence in split_sentences(blank(lang)(text))]
+    return [sentence.span.text.strip() for sentence in split_sentences(blank(lang)(text))]
 
 
 def check_ends(marked, lang="en"):
@@ -132,7 +132,7 @@ def test_partly_marked_starts_are_kept_and_filled_in(nlp):
 
 def test_a_doc_with_no_language():
     doc = Doc(spacy.vocab.Vocab(), words=["It", "rained", ".", "We", "left", "."])
-    assert [sentence.start for sentence in split_sentences(doc)] == [0, 3]
+    assert [sentence.span.start for sentence in split_sentences(doc)] == [0, 3]
 
 
 def test_the_benchmark():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_parserker.errors import ParserkerWarning
-from spacy_parserker.model.hash_layer import HashLayer
+from spacy_parserker.model.heads.hashing import HashLayer
 
 from ..invariants import check, nodes, texts
 from ..tiny import SAMPLE
@@ -166,12 +166,12 @@ def test_a_sentence_over_the_limit_is_parsed_in_parts(make_nlp):
 
 
 def test_charts_keep_to_their_budget(make_nlp, monkeypatch):
-    shapes, forward = [], HashLayer.score_pairs
+    shapes, forward = [], HashLayer.forward
 
     def spy(layer, vectors, lengths):
         shapes.append((len(lengths), max(lengths)))
         return forward(layer, vectors, lengths)
 
-    monkeypatch.setattr(HashLayer, "score_pairs", spy)
+    monkeypatch.setattr(HashLayer, "forward", spy)
     make_nlp(max_cells=900)("It rained hard. " * 150 + "boats " * 80)
     assert shapes == [(100, 3), (50, 3), (1, 80)]

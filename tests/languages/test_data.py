@@ -74,5 +74,5 @@ def test_a_phrase_is_carried_over_to_its_translation():
 
 def test_a_postposition_starts_no_phrase():
     texts = [f"a{i} ga b{i} , c{i} ga d{i}".split() for i in range(20)]
-    scores = teachers.score_by_leaning([*map(Sentence.from_tokens, texts)])[0]
+    scores = teachers.score_by_leaning([*map(Sentence, texts)])[0]
     assert scores[1, 3] < scores[0, 2] < scores[0, 3]

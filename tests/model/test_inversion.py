@@ -4,7 +4,6 @@ import pytest
 
 from spacy_parserker.model.inversion import mark_inversions
 from spacy_parserker.treebanks.brackets import read_trees
-from spacy_parserker.trees.given import to_parse
 
 VERB, SUBJECT, QUOTE = "(VP (VBD said))", "(NP-SBJ (NNP Ann))", "(S-TPC (VP (VB Go)))"
 
@@ -22,5 +21,6 @@ VERB, SUBJECT, QUOTE = "(VP (VBD said))", "(NP-SBJ (NNP Ann))", "(S-TPC (VP (VB 
     ],
 )
 def test_marking_inversions(tree, chain):
-    parse = to_parse(next(read_trees(tree)))
-    assert mark_inversions(parse).labels == [chain, *parse.labels[1:]]
+    [given] = read_trees(tree)
+    labels = [phrase.label for phrase in given.phrases]
+    assert [x.label for x in mark_inversions(given).phrases] == [*chain, *labels[len(chain) :]]

@@ -22,7 +22,7 @@ def test_it_gives_the_components_trees(tiny_model, nlp):
     for tokens, parse in zip(SENTENCES, parses, strict=True):
         if tokens:
             doc = nlp(Doc(nlp.vocab, tokens, sent_starts=[i == 0 for i in range(len(tokens))]))
-            assert write_tree(parse.tree()) == doc[:]._.parse_string
+            assert write_tree(parse) == doc[:]._.parse_string
 
 
 def test_it_parses_with_no_spacy_transformers_or_numba():
@@ -31,10 +31,10 @@ import sys
 sys.modules.update(dict.fromkeys(["spacy", "thinc", "transformers", "numba", "srsly"]))
 from spacy_parserker.model.parser import ParserModel
 [parse] = ParserModel.load("en_labelled").parse([["The", "boat", "sank", "."]])
-print(parse.labels[:2])
+print([phrase.label for phrase in parse.phrases[:2]])
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert result.stdout == "[('S',), ('NP',)]\n", result.stderr
+    assert result.stdout == "['S', 'NP']\n", result.stderr
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -42,7 +42,7 @@ def test_the_catalogue_describes_each_model(name):
     settings = json.loads((find_folder(name) / "parserker.json").read_text("utf-8"))
     files = {file.name for file in find_folder(name).iterdir()}
     assert files == {"README.md", *settings["checksums"]}
-    assert (SHIPPED[name].kind == "labelled") == bool(ParserModel.load(name).layer.codebook)
+    assert (SHIPPED[name].kind == "labelled") == bool(ParserModel.load(name).network.book)
 
 
 def test_the_shipped_weights_are_all_listed_and_small():

@@ -9,24 +9,21 @@ import spacy
 from spacy.tokens import Doc
 
 import spacy_parserker as parserker
-from spacy_parserker.doc.getters import read_parse
+from spacy_parserker.doc.getters import read_tree
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.render import colours, exports, svg
 from spacy_parserker.render.drawing import Drawing
 from spacy_parserker.render.figure import Figure
-from spacy_parserker.trees.parse import Leaf, Parse
+from spacy_parserker.trees.tree import Phrase, Tree
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = ["<script>", "&amp;", '"', "f(x)", "]]>", "$5_0%", "\\end{forest}", "a=b,c", "\x1b[2J"]
-SMALL = Parse(
-    text="We ate.",
-    start=10,
-    starts=[10, 10, 13],
-    ends=[17, 12, 16],
-    codes=[1, 2, 3],
-    probabilities=[1.0, 0.5, 1.0],
-    labels=[("S",), ("NP",), ()],
-    tokens=[Leaf("We", 10, "PRP"), Leaf("ate", 13, "VBD"), Leaf(".", 16, ".")],
+SMALL = Tree(
+    ("We", "ate", "."),
+    ("PRP", "VBD", "."),
+    (Phrase(0, 3, "S", (), 1), Phrase(0, 1, "NP", (), 2, 0.5)),
+    spaces=(" ", "", ""),
+    codes={0: 2, 1: 3},
 )
 
 
@@ -44,7 +41,7 @@ def test_a_small_tree_in_each_form():
         "children": [[0, 1], [3, 2]],
         "labels": ["NP", "VBD", ".", "", "S"],
     }
-    children = exports.to_json(SMALL)["children"]
+    children = exports.to_json(SMALL, 10)["children"]
     assert [(x["start"], x["end"], x["code"]) for x in children] == [
         (10, 12, 2), (13, 16, 3), (16, 17, None),
     ]  # fmt: skip
@@ -95,7 +92,7 @@ def test_near_codes_have_like_colours():
 def test_the_forms_agree(nlp, text):
     [span] = nlp(text).sents
     nested, binary = parserker.to_json(span), parserker.to_binary(span)
-    assert json.loads(exports.to_json_line(read_parse(span, ""))) == nested
+    assert json.loads(exports.dump_deep(exports.to_json(read_tree(span, "")))) == nested
     found = [nested]
     for node in found:
         found += node["children"]
@@ -117,7 +114,7 @@ def test_nothing_recurses_on_depth():
     span = nlp("a " * 1100)[:]
     for convert in parserker.to_nltk, parserker.to_json, parserker.to_forest, parserker.to_binary:
         assert convert(span)
-    assert exports.to_json_line(read_parse(span, "")).count("children") == 2199
+    assert exports.dump_deep(exports.to_json(read_tree(span, ""))).count("children") == 2199
     assert parserker.draw(span).svg.count("<title>") == len(str(parserker.draw(span)).split("\n"))
 
 

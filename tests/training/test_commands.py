@@ -106,5 +106,5 @@ def test_an_experiment_is_not_run_twice(run, tiny_encoder, tmp_path):
     first, second = (run("experiments", set=f"{SMALL} vars.steps=2", **variables) for _ in "12")
     table = (tmp_path / "training/results/order.md").read_text()
     assert table in first and table in second and len(table.splitlines()) == 4
-    assert "Training pipeline" in first and "Training pipeline" not in second
+    assert "right-branching" in first and "right-branching" not in second
     assert (tmp_path / "training/results/order.svg").exists()

@@ -56,10 +56,10 @@ def test_only_unfrozen_layers_train(make_trainable, tmp_path, frozen_layers, mov
 @pytest.mark.parametrize("side", ["right", "left"])
 def test_the_prior_favours_its_side_and_then_ends(make_trainable, side):
     nlp, examples = make_trainable(objective={"prior": 100.0, "prior_side": side, "steps": 2})
-    learner, shares = nlp.get_pipe("parserker").learner, []
+    parser, shares = nlp.get_pipe("parserker"), []
     for _ in range(2):
         nlp.update(examples, sgd=Adam(1e-9))
-        shares.append(getattr(learner.health, f"{side}_branching"))
+        shares.append(getattr(parser.health, f"{side}_branching"))
     assert shares[0] > 0.85 and shares[1] < 0.7
 
 
@@ -76,7 +76,7 @@ def test_distillation_overfits_a_teachers_trees_and_the_scorer_sees_it(make_trai
     assert scores["spans_constituents_r"] == 1
     assert scores["spans_constituents_f"] == scores["spans_sc_f"] == pytest.approx((6 / 7 + 1) / 2)
     assert nlp.evaluate(raw)["spans_constituents_f"] is None
-    with pytest.raises(ParserkerError, match="teacher's trees"):
+    with pytest.raises(ParserkerError, match="a teacher's"):
         nlp.update(raw)
 
 
@@ -93,8 +93,7 @@ def test_the_scorer_projects_other_tokens_onto_the_gold_words(nlp):
 def test_without_its_transformer(make_trainable, make_nlp, tiny_encoder, tmp_path):
     nlp, examples = make_trainable()
     assert nodes(nlp(TEXT, disable=["transformer"])) == nodes(nlp(TEXT))
-    with pytest.raises(ParserkerError, match="frozen_layers"):
-        nlp.update(examples, exclude=["transformer"])
+    assert nlp.update(examples, exclude=["transformer"])["parserker"] > 0
     nlp.to_disk(tmp_path)
     with pytest.raises(ParserkerError, match="needs one transformer"):
         spacy.load(tmp_path, exclude=["transformer"])(TEXT)

@@ -2,9 +2,9 @@ import pytest
 import spacy
 
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.learning.log import collapse_warning
+from spacy_parserker.learning.trainer import Health, Trainer
 from spacy_parserker.training import run
-from spacy_parserker.training.learner import Health, Learner
-from spacy_parserker.training.logger import collapse_warning
 
 from ..invariants import check
 from ..tiny import ROOT, SAMPLE
@@ -15,13 +15,12 @@ def train(tiny_encoder, tmp_path):
     def train(name, config="cpu", **overrides):
         settings = {
             "paths.train": str(SAMPLE),
-            "paths.cache": str(tmp_path / "views.sqlite"),
+            "paths.cache": str(tmp_path / "views"),
             "components.transformer.model.name": tiny_encoder,
             "components.transformer.model.layers": 2,
             "components.transformer.model.precision": "fp32",
             "vars.steps": 10,
             "training.batcher.nodes": 400,
-            "training.before_update.every": 3,
             "training.eval_frequency": 5,
         }
         run.train(ROOT / f"project/configs/{config}.cfg", tmp_path / name, settings | overrides)
@@ -40,15 +39,15 @@ def weights(folder):
 @pytest.fixture
 def interrupt(monkeypatch):
     """Stops the next run to reach step 7."""
-    backpropagate = Learner.backpropagate
+    backpropagate = Trainer.backpropagate
 
-    def stop(learner, *args):
-        if learner.step == 7:
+    def stop(trainer, *args):
+        if trainer.step == 7:
             monkeypatch.undo()
             raise KeyboardInterrupt
-        return backpropagate(learner, *args)
+        return backpropagate(trainer, *args)
 
-    return lambda: monkeypatch.setattr(Learner, "backpropagate", stop)
+    return lambda: monkeypatch.setattr(Trainer, "backpropagate", stop)
 
 
 def test_one_seed_gives_one_model(train, tmp_path, capsys):
@@ -58,7 +57,7 @@ def test_one_seed_gives_one_model(train, tmp_path, capsys):
     assert train("b") == first
     assert train("a", **{"system.seed": 1}) != first
     assert weights(tmp_path / "a.previous") == first
-    assert {path.name for path in tmp_path.iterdir()} == {"a", "a.previous", "b", "views.sqlite"}
+    assert {path.name for path in tmp_path.iterdir()} == {"a", "a.previous", "b", "views"}
 
 
 @pytest.mark.parametrize("config", ["cpu", "gpu"])
@@ -69,10 +68,20 @@ def test_an_interrupted_run_loses_nothing(train, interrupt, tmp_path, capsys, co
         train("model", config)
     assert weights(tmp_path / "model") == earlier
     assert train("model", config) == whole
-    assert "Resuming from step 6." in capsys.readouterr().out
+    assert "Resuming from step 5." in capsys.readouterr().out
     nlp = spacy.load(tmp_path / "model")
     assert nlp.config.interpolate()["training"]["max_steps"] == 10
     assert nlp.resume_training().learn_rate > 0
+
+
+def test_a_damaged_checkpoint_says_what_to_delete(train, interrupt, tmp_path):
+    interrupt()
+    with pytest.raises(KeyboardInterrupt):
+        train("model")
+    [checkpoint] = (tmp_path / "model.unfinished").iterdir()
+    checkpoint.write_text("broken")
+    with pytest.raises(ParserkerError, match=f"{checkpoint.name} is damaged.*Delete that file"):
+        train("model")
 
 
 def test_a_run_on_other_text_starts_afresh(train, interrupt, tmp_path, capsys):

@@ -89,7 +89,8 @@ def test_punctuation_parts_clauses(sentences):
 def test_the_model_teaches_its_own_marginals(sentences, nlp, tiny_model):
     scores = make_model_teacher(tiny_model)(sentences)[2]
     for span in list(nlp(TEXT).sents)[2]._.constituents:
-        assert scores[sentences[2].words_within(span.start_char, span.end_char)] == pytest.approx(
+        at = span.sent.start
+        assert scores[sentences[2].words_within(span.start - at, span.end - at)] == pytest.approx(
             span._.probability, abs=0.02
         )
 
@@ -139,7 +140,7 @@ class Given(ModelTeacher):
 
 
 def from_texts(*texts):
-    return [Sentence.from_tokens(text.split()) for text in texts]
+    return [Sentence(text.split()) for text in texts]
 
 
 def test_quotes_and_brackets_hold_a_phrase():

@@ -87,7 +87,7 @@ def test_an_index_copies_the_delta(exported, tmp_path):
 def test_training_goes_on_from_a_tuned_model_with_other_labels(exported, tmp_path, capsys):
     trees = "(SENT (sn (d El) (n barco)) (sv (v llegó) (adv ayer)))"
     model = train(tmp_path / "run", trees, starting_from(str(exported)))
-    assert capsys.readouterr().out.split("seconds\n")[1].splitlines()[1].split()[0] == "3"
+    assert capsys.readouterr().out.split("seconds\n")[1].splitlines()[0].split()[0] == "3"
     assert {span.label_ for span in spacy.load(model)(TEXT)._.constituents} <= {
         "SENT",
         "sn",

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.training.views import Views
+from spacy_parserker.learning.views import Views
 
 from ..tiny import load_encoder
 
@@ -58,7 +58,7 @@ def test_tuning_runs_the_frozen_layers_once(encoder, tmp_path):
     sentences = [*SENTENCES, ["the"] * 150]  # The last takes several windows.
     expected = encoder.encode(sentences)
     for _ in range(2):
-        found = Views(str(tmp_path / "cache"), 0.0, "fp32").draw(encoder, sentences, 2)
-        assert found.requires_grad
-        torch.testing.assert_close(found, expected[:, None].expand(-1, 2, -1), atol=0.02, rtol=0)
+        found = Views(str(tmp_path / "cache"), 0.0, "fp32", 2).draw(encoder, sentences)
+        assert found[0].requires_grad
+        torch.testing.assert_close(found, [expected, expected], atol=0.02, rtol=0)
         encoder.engine.run = None

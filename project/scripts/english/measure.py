@@ -35,10 +35,7 @@ def measure(
         "MASC": corpora.held_out("masc", split),
         "GUM": corpora.held_out("gum", split),
     }
-    columns = [
-        score(gold, [parse.tree() for parse in parser.parse([tree.tokens for tree in gold])])
-        for gold in golds.values()
-    ]
+    columns = [score(gold, parser.parse([x.tokens for x in gold])) for gold in golds.values()]
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
     print(table([f"{model}, {split}", *golds], rows))
 

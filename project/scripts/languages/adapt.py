@@ -3,12 +3,15 @@
 import random
 from pathlib import Path
 
+from spacy_parserker.learning.judging import parse_gold
+from spacy_parserker.learning.views import Views
+from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank, write_treebank
 
 from ..assets import find_files
-from ..stages import Stages, parse_gold, starting_from
-from .measure import load_fastest, score_labels
+from ..stages import Stages, starting_from
+from .measure import score_labels
 from .recipes import FOLDER, MULTILINGUAL
 
 FEW = 200
@@ -30,9 +33,8 @@ def adapt(icon: Path, steps: int = 0, cache: str = "", seed: int = 0, gpu: int =
     }
     gold = read_treebank([dev])
     for name, run in runs.items():
-        scores = score_labels(
-            gold, parse_gold(load_fastest(stages.train(*run)), gold, cache or None)
-        )
+        model, views = ParserModel.load(stages.train(*run)), Views(cache or None, 0.0, "fastest")
+        scores = score_labels(gold, parse_gold(model, views, gold))
         print(f"{name}: labelled F1 {100 * scores.overall['f']:.1f}", flush=True)
 
 

@@ -36,7 +36,7 @@ def rebuild(
         model = recipes.make_zh(stages, treebanks)
     load_trained(model).export(WEIGHTS / name, half=True)
     if name == "xx_labelled":
-        add_calibration(WEIGHTS / name, calibration_trees(treebanks))
+        add_calibration(WEIGHTS / name, calibration_trees(treebanks), half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
 
 

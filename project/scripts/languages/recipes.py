@@ -6,18 +6,18 @@ from pathlib import Path
 
 import torch
 
+from spacy_parserker.learning.views import Views
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.training.teachers.gaps import make_punctuation_teacher
 from spacy_parserker.training.teachers.model import ModelTeacher
 from spacy_parserker.training.teachers.vectors import make_cohesion_teacher
 from spacy_parserker.training.teachers.vote import best_trees
-from spacy_parserker.training.views import Views
 from spacy_parserker.treebanks.penn import read_treebank, write_treebank
 from spacy_parserker.trees.tree import Tree, in_characters
 
 from .. import assets
 from ..english.masc import masc_files, read_masc
-from ..stages import ENCODER, Settings, Stages
+from ..stages import ENCODER, IMITATING, Settings, Stages
 from .penn import make_universal
 from .teachers import score_by_leaning, score_by_translation
 from .tokenizing import over_spacy_tokens, over_words
@@ -39,7 +39,7 @@ CHINESE: Settings = {
     f"{ENCODER}.revision": "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
     f"{ENCODER}.precision": "fastest",
 }
-STUDENT: Settings = {
+STUDENT: Settings = IMITATING | {
     "components.parserker.hidden_layers": 1,
     "components.parserker.hidden_width": 256,
 }
@@ -59,11 +59,11 @@ def make_xx(stages: Stages, treebanks: Treebanks, gum: Path, en: Path) -> Path:
     """A first student learns en's trees of English, and then helps to teach the other languages."""
     by_en = {"vars.precision": "fastest", "model.mask_rate": 0.0, "corpora.train.max_words": 40}
     english = stages.teach("imitate", assets.gum_split(gum, "train"), en, by_en)
-    first = stages.train("small", english, MULTILINGUAL | STUDENT | {"vars.steps": 400})
+    first = stages.train("distil", english, MULTILINGUAL | STUDENT | {"vars.steps": 400})
     views = Views(stages.settings["paths.cache"], 0.0, "fastest")
     trees = _translated_trees(treebanks, *(ModelTeacher(str(x), views) for x in (en, first)))
     corpus = write_treebank(FOLDER / "taught.mrg", [*read_treebank([english])[::3], *trees])
-    return stages.train("small", corpus, MULTILINGUAL | STUDENT | {"vars.steps": 700})
+    return stages.train("distil", corpus, MULTILINGUAL | STUDENT | {"vars.steps": 700})
 
 
 def make_zh(stages: Stages, treebanks: Treebanks) -> Path:
@@ -81,7 +81,7 @@ def _translated_trees(
     """The teachers' trees for the parallel text. A language has every other sentence of it."""
 
     def read(lang: str) -> list[Sentence]:
-        return [Sentence.from_tokens(to_tokens(x)[0]) for x in treebanks.training(lang)]
+        return [Sentence(to_tokens(x)[0]) for x in treebanks.training(lang)]
 
     english = read("en")
     phrases = en(english)

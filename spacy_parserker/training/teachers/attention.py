@@ -9,11 +9,12 @@ from spacy.util import minibatch, registry
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ...cache import digest
 from ...encoders.bert import Bert
 from ...encoders.encoder import Encoder
 from ...errors import ParserkerError
+from ...learning.views import recall
 from ...model.sentence import Sentence
+from ...weight_files import digest
 from .model import ModelTeacher, check_model
 from .vectors import fit_probe
 from .vote import Teacher
@@ -70,7 +71,7 @@ def read_attention(model: ModelTeacher, sentences: Sequence[Sentence]) -> Iterat
     for batch in minibatch(sentences, READ_TOGETHER):
         keys = [digest([recipe, s.tokens, s.words]) for s in batch]
         wanted = dict(zip(keys, batch, strict=True))
-        found = model.views.cache.get(wanted, partial(_run_encoder, encoder, precision))
+        found = recall(model.views.cache, wanted, partial(_run_encoder, encoder, precision))
         for key, sentence in zip(keys, batch, strict=True):
             n = len(sentence.words)
             yield torch.tensor(np.frombuffer(found[key], np.float16)).view(-1, n, n).float()
@@ -87,7 +88,7 @@ def _run_encoder(encoder: Encoder, precision: str, sentences: list[Sentence]) ->
     ids = [window.ids for own in windows for window in own]
     maps, tables = iter(encoder.engine.read_attention(ids, encoder.delta, precision)), []
     for sentence, own in zip(sentences, windows, strict=True):
-        pieces = [torch.tensor(w.owners == sentence.word_array[:, None]).float() for w in own]
+        pieces = [torch.tensor(w.owners == np.array(sentence.words)[:, None]).float() for w in own]
         total = torch.stack([each @ next(maps).cpu() @ each.T for each in pieces]).sum(0)
         counts = torch.cat(pieces, 1).sum(1, keepdim=True)
         tables.append((total / counts).half().numpy().tobytes())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 from spacy.util import registry
 from thinc.api import get_torch_default_device
@@ -37,7 +38,7 @@ def make_punctuation_teacher(
         at = find_marks(sentence).float()
         scores = start * at[:, None] + end * at + inside * _highest_inside(at)
         scores[:, -1] += last
-        for first, after in {tuple(sentence.word_array.searchsorted(x)) for x in sentence.pairs}:
+        for first, after in {sentence.words_within(*x) for x in sentence.pairs}:
             scores[first, after] += pair
         return scores
 
@@ -59,7 +60,7 @@ def make_pause_teacher(
         model, readings = _read(name, revision, cache, sentences)
         stops, scores = model.first_pieces([".", ","]), []
         for sentence, reading in zip(sentences, readings, strict=True):
-            pause = pad(model.expects(reading, stops)[sentence.word_array + 1] / 5, (1, 0))
+            pause = pad(model.expects(reading, stops)[np.array(sentence.words) + 1] / 5, (1, 0))
             pause = torch.where(find_marks(sentence), pause.clamp(min=-0.2), pause)
             soft = pad(torch.tanh(pause[1:] + 1), (1, 0), value=1)
             scores.append(start * soft[:, None] + end * soft + contrast * edge_contrast(pause))
@@ -90,7 +91,7 @@ def make_substitution_teacher(
             pieces = model.first_pieces([f" {word}" for word in test["words"].split()])
             start, inside, end = (test.get(place, 0.0) for place in PLACES)
             for sentence, reading, total in zip(sentences, readings, scores, strict=True):
-                expected, words = model.expects(reading, pieces), sentence.word_array
+                expected, words = model.expects(reading, pieces), np.array(sentence.words)
                 gaps = torch.stack([pad(expected[words], (0, 1)), pad(expected[words + 1], (1, 0))])
                 before, after = torch.where(find_marks(sentence), gaps.clamp(min=AT_MARK), gaps)
                 total += start * before[:, None] + inside * _highest_inside(after) + end * after

@@ -11,11 +11,12 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ...batching import batch_by_size
-from ...cache import Cache, digest
 from ...encoders.fingerprints import fingerprint_tensors
 from ...encoders.hub import load_cache_first, reporting_failed_download
 from ...encoders.other_families import load_quietly
+from ...learning.views import open_cache, recall
 from ...trees.spelling import plain
+from ...weight_files import digest
 
 FORMAT = 1
 BATCH_PIECES = 600
@@ -47,7 +48,7 @@ class LanguageModel:
         self.output = model.get_output_embeddings()
         self.edge = model.config.eos_token_id
         self._fingerprint = fingerprint_tensors(dict(model.named_parameters()))
-        self._cache = Cache(cache)
+        self._cache = open_cache(cache)
 
     def read(self, sentences: Sequence[tuple[Sequence[str], Sequence[bool]]]) -> list[Reading]:
         """Read sentences, each given as its tokens and whether a space follows each."""
@@ -55,7 +56,7 @@ class LanguageModel:
         for first in range(0, len(sentences), SAVED_TOGETHER):
             pieces = [self._pieces(*each) for each in sentences[first : first + SAVED_TOGETHER]]
             keys = [digest([FORMAT, self._fingerprint, each]) for each in pieces]
-            found = self._cache.get(dict(zip(keys, pieces, strict=True)), self._run)
+            found = recall(self._cache, dict(zip(keys, pieces, strict=True)), self._run)
             for key, each in zip(keys, pieces, strict=True):
                 table = torch.tensor(np.frombuffer(found[key], np.float32)).view(len(each) + 1, -1)
                 readings.append(Reading(table[:, :-2], table[:, -2], table[:, -1]))

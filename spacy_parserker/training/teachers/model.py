@@ -13,10 +13,9 @@ from ...components.pipelines import find_parser, load_pipeline
 from ...encoders.encoder import Encoder
 from ...encoders.precision import check_precision
 from ...errors import check_setting
-from ...model.decoding import forced_scores, whole_parts
+from ...learning.views import Views
 from ...model.parser import ParserModel
 from ...model.sentence import Sentence
-from ..views import Views
 from .vote import Teacher, batch_by_length
 
 
@@ -37,17 +36,14 @@ class ModelTeacher:
     views: Views
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Tensor]:
-        layer, vectors, scores = self._model.layer, self.vectors(sentences), {}
+        network, scores = self._model.network, {}
+        encoded = self.encode([sentence.tokens for sentence in sentences])
         for batch in batch_by_length(sentences):
-            chosen = [sentences[i] for i in batch]
-            lengths, device = [len(s.words) for s in chosen], layer.mean.device
-            words = torch.cat([vectors[i] for i in batch]).to(device)
+            tokens = torch.cat([encoded[i] for i in batch]).to(self._model.device)
             with torch.no_grad():
-                chart = layer.chart(
-                    words, lengths, forced_scores(chosen, whole_parts(chosen)).to(device)
-                )
-                marginals = chart.span_marginals.float().cpu()
-            for i, n, each in zip(batch, lengths, marginals, strict=True):
+                vectors = network.shared([sentences[i] for i in batch], tokens)
+                marginals = network.chart(vectors).span_marginals.float().cpu()
+            for i, n, each in zip(batch, vectors.lengths, marginals, strict=True):
                 scores[i] = each[: n + 1, : n + 1].clone()
         return [scores[i] for i in range(len(sentences))]
 

@@ -11,8 +11,8 @@ from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_
 from ..chart.ranking import log_total
 from ..errors import ParserkerError
 from ..evaluation.calibration import judge_spans
-from ..model.calibration import Calibration, measure_phrases
-from ..model.decoding import forced_scores, hash_charts, whole_parts
+from ..model.heads.categories import Calibration
+from ..model.network import Network
 from ..model.parser import ParserModel
 from ..model.sentence import Sentence
 from ..trees.tree import Bounds, Tree
@@ -30,11 +30,11 @@ class _Reading(NamedTuple):
     tree_probabilities: list[float]
 
 
-def fit_calibration(model: ParserModel, trees: Sequence[Tree]) -> Calibration:
-    """The calibration under which what the model gets right and wrong is likeliest."""
-    if model.layer.codebook is None:
+def calibrate_model(model: ParserModel, trees: Sequence[Tree]) -> None:
+    """Give a model the calibration under which what it gets right and wrong is likeliest."""
+    if (book := model.network.book) is None:
         raise ParserkerError("Only a labelled model is calibrated. Name one from train-labelled.")
-    pairs = ((tree, Sentence.from_tokens(tree.tokens)) for tree in trees)
+    pairs = ((tree, Sentence(tree.tokens)) for tree in trees)
     kept = [(tree, sentence) for tree, sentence in pairs if 2 < len(sentence.words) <= LONGEST]
     gold, readings = [tree for tree, _ in kept], _read_all(model, [s for _, s in kept])
     verdicts = judge_spans(gold, [reading.spans for reading in readings])
@@ -56,7 +56,7 @@ def fit_calibration(model: ParserModel, trees: Sequence[Tree]) -> Calibration:
     ]
     probabilities = torch.tensor([reading.tree_probabilities for reading in readings])
     losses = [binary_cross_entropy(p, torch.tensor(exact).to(p)).item() for p in probabilities.T]
-    return Calibration(temperature, weights, TEMPERATURES[int(np.argmin(losses))])
+    book.calibration = Calibration(temperature, weights, TEMPERATURES[int(np.argmin(losses))])
 
 
 @torch.no_grad()
@@ -64,19 +64,19 @@ def _read_all(model: ParserModel, sentences: list[Sentence]) -> list[_Reading]:
     readings = []
     for first in range(0, len(sentences), 256):
         batch = sentences[first : first + 256]
-        vectors = model.encoder.encode([s.tokens for s in batch], None, model.precision)
+        vectors = model.encode(batch)
         parts = vectors.split([len(s.tokens) for s in batch])
-        readings += [_read(model, *each) for each in zip(batch, parts, strict=True)]
+        readings += [_read(model.network, *each) for each in zip(batch, parts, strict=True)]
     return readings
 
 
-def _read(model: ParserModel, sentence: Sentence, vectors: Tensor) -> _Reading:
-    book, parts, words = model.layer.codebook, whole_parts([sentence]), sentence.words
+def _read(network: Network, sentence: Sentence, encoded: Tensor) -> _Reading:
+    book, words = network.book, sentence.words
     assert book
-    chart = hash_charts(model.layer, [sentence], vectors)(parts, forced_scores([sentence], parts))
+    chart = network.chart(network.shared([sentence], encoded))
     nodes = chart.best()
     is_phrase = (book.measure_phrase_lead(chart.bit_scores(nodes)) > 0) & ~nodes.is_leaf
-    evidence = torch.stack([measure_phrases(chart, nodes, book, t) for t in TEMPERATURES], 1)
+    evidence = torch.stack([book.measure_phrases(chart, nodes, t) for t in TEMPERATURES], 1)
     bounds = torch.stack([nodes.start, nodes.end], 1)[is_phrase].tolist()
     weights = chart.weigh_nodes(0)
     score = weights[tuple(torch.stack(nodes[1:]).cpu().numpy())].sum()

@@ -7,12 +7,13 @@ import torch
 
 from spacy_parserker.chart import Chart, Nodes
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.training.losses import (
+from spacy_parserker.model.heads.contrastive import (
     NEGATIVE_TERMS,
     POSITIVE_TERMS,
     ContrastiveLoss,
     same_words,
 )
+from spacy_parserker.model.sentence import Sentence
 
 KINDS = torch.tensor([0, 1, 0, 2, 0, 1])
 POSITIVE = KINDS[:, None] == KINDS
@@ -68,7 +69,7 @@ def test_similarity_is_the_mean_marginal_of_the_other_nodes_code():
 
 def test_positives_have_the_same_words():
     nodes = Nodes(*torch.tensor([(0, 0, 1, 2), (1, 1, 2, 3), (1, 0, 1, 2)]).T)
-    same = same_words([["a", "b"], ["b", "a", "b"]], nodes)
+    same = same_words([Sentence("ab"), Sentence("b,ab")], nodes)
     assert same.int().tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 1]]
 
 

@@ -5,13 +5,14 @@ N are the rest, and S is itself alone. Its loss is a negative term less a positi
 each a function of its row of similarities s, [nodes, nodes], and of P, a mask.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
-from ..chart import Chart, Nodes
-from ..errors import check_setting
+from ...chart import Chart, Nodes
+from ...errors import check_setting
+from ..sentence import Sentence
 
 Term = Callable[[Tensor, Tensor], Tensor]
 
@@ -83,11 +84,12 @@ class ContrastiveLoss:
         return (negative_term - POSITIVE_TERMS[self.positive](s, positive)).mean()
 
 
-def same_words(sentences: Sequence[Sequence[Hashable]], nodes: Nodes) -> Tensor:
+def same_words(sentences: Sequence[Sentence], nodes: Nodes) -> Tensor:
     """Whether two nodes cover the same words: [nodes, nodes]."""
-    numbers: dict[tuple[Hashable, ...], int] = {}
+    words = [[sentence.tokens[i] for i in sentence.words] for sentence in sentences]
+    numbers: dict[tuple[str, ...], int] = {}
     kinds = [
-        numbers.setdefault(tuple(sentences[sentence][start:end]), len(numbers))
+        numbers.setdefault(tuple(words[sentence][start:end]), len(numbers))
         for sentence, start, _, end in torch.stack(nodes).T.tolist()
     ]
     kind = torch.tensor(kinds, device=nodes.start.device)

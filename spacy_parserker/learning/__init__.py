@@ -1,0 +1,1 @@
+"""Training a ``ParserModel`` in plain PyTorch. Nothing here needs spaCy."""

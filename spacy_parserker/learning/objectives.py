@@ -1,0 +1,198 @@
+"""What training minimises. Each objective is a weighted sum of the heads' own losses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, cast
+
+import torch
+from torch import Tensor
+
+from ..chart import Chart, Nodes
+from ..errors import ParserkerError, check_setting
+from ..model.decoding import FORCED
+from ..model.heads.contrastive import ContrastiveLoss, same_words
+from ..model.heads.functions import list_names
+from ..model.network import Network
+from ..model.sentence import Sentence
+from ..model.vectors import Vectors
+from ..trees.tree import Tree
+
+
+class Lesson(NamedTuple):
+    """A sentence to learn from, which has a word, and any tree of its tokens that is known."""
+
+    sentence: Sentence
+    tree: Tree | None = None
+
+    @staticmethod
+    def from_tree(tree: Tree) -> "Lesson":
+        return Lesson(Sentence(tree.tokens), tree)
+
+
+class Outcome(NamedTuple):
+    """A batch's loss. The log shows one view's trees and their codes, to warn of collapse."""
+
+    loss: Tensor
+    trees: Nodes
+    codes: Tensor
+
+
+@dataclass
+class Objective:
+    """A way to train. All of them hash, by the contrastive loss of this name and temperature."""
+
+    loss: str = "balanced_min"
+    temperature: float = 0.01
+
+    def __post_init__(self) -> None:
+        self.contrastive = ContrastiveLoss(self.loss, self.temperature)
+        for name, weight in vars(self).items():
+            check_setting(name, weight, not isinstance(weight, float) or weight >= 0, "0 or more")
+
+    @property
+    def prior_steps(self) -> float:
+        """For how many steps a prior makes the trees one-sided on purpose."""
+        return 0
+
+    def prepare(self, network: Network, lessons: Sequence[Lesson]) -> None:
+        """Give a network, new or from another model, the heads that this trains."""
+        for name in network.named_heads.keys() - {"hash"}:
+            del network.heads[name]
+
+    def measure(
+        self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
+    ) -> Outcome:
+        """The loss of a batch, of which there are one or two views."""
+        raise NotImplementedError
+
+
+@dataclass
+class Contrastive(Objective):
+    """Contrastive hashing: each view learns the other's best trees and codes, from text alone.
+
+    At first, a prior favours spans that end at a pause or at the sentence's end (or, on the left
+    side, start there). Without it training finds far worse trees. It fades to nothing over the
+    share ``prior_until`` of the ``steps``.
+    """
+
+    prior: float = 8.0
+    prior_side: str = "right"
+    prior_until: float = 0.5
+    steps: int = 400
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        side, until = self.prior_side, self.prior_until
+        check_setting("prior_side", side, side in ("right", "left"), "right or left")
+        check_setting("prior_until", until, until > 0, "a share of the steps above 0")
+        check_setting("steps", self.steps, self.steps >= 1, "1 or more")
+
+    @property
+    def prior_steps(self) -> float:
+        return self.prior_until * self.steps
+
+    def measure(
+        self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
+    ) -> Outcome:
+        sentences = views[0].sentences
+        prior = self.prior * max(1 - step / self.prior_steps, 0.0) * self.favour_spans(sentences)
+        first, second = (network.chart(view, prior) for view in (views[0], views[-1]))
+        total = torch.zeros(())
+        for view, other in (first, second), (second, first):
+            trees = other.best()
+            positive = same_words(sentences, trees)
+            total = total + network.hash.contrast(self.contrastive, view, other, trees, positive)
+        return Outcome(total, trees, other.codes(trees))
+
+    def favour_spans(self, sentences: Sequence[Sentence]) -> Tensor:
+        """The spans that the prior favours, as ones in [batch, n + 1, n + 1]."""
+        size = max(len(sentence.words) for sentence in sentences) + 1
+        edges = torch.zeros(len(sentences), size)
+        for b, sentence in enumerate(sentences):
+            edges[b, [0, *sentence.pauses, len(sentence.words)]] = 1
+        spans = edges[:, None, :] if self.prior_side == "right" else edges[:, :, None]
+        return spans.expand(-1, size, size)
+
+
+@dataclass
+class Distillation(Objective):
+    """The likelihood of a teacher's trees, with some ``hashing`` to keep the codes meaningful."""
+
+    hashing: float = 0.05
+
+    def measure(
+        self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
+    ) -> Outcome:
+        sentences, lengths = views[0].sentences, views[0].lengths
+        spans = torch.zeros(len(lengths), max(lengths) + 1, max(lengths) + 1)
+        for cells, sentence, tree in zip(
+            spans.numpy(), sentences, _list_trees(lessons), strict=True
+        ):
+            for phrase in tree.phrases:
+                cells[sentence.words_within(phrase.start, phrase.end)] = 1
+        trees = Chart(lengths, spans=spans.to(views[0].words.device)).best()
+        positive = same_words(sentences, trees)
+        first, second = (network.chart(view) for view in (views[0], views[-1]))
+        total = torch.zeros(())
+        for view, other in (first, second), (second, first):
+            hashing = network.hash.contrast(self.contrastive, view, other, trees, positive)
+            total = (
+                total + self.hashing * hashing - view.log_probability(trees).sum() / sum(lengths)
+            )
+        own = first.best()
+        return Outcome(total, own, first.codes(own))
+
+
+@dataclass
+class Supervised(Objective):
+    """The gold tree is binarised as the model likes best, and the nodes of a label share a code.
+
+    The weights are those of the contrastive loss, of that tree's log probability, of a pull
+    towards a fixed code for each label, and of the function tags. Over a frozen encoder, the
+    first alone leaves a label's codes too scattered to read back.
+    """
+
+    loss: str = "max"
+    temperature: float = 0.05
+    hashing: float = 0.1
+    likelihood: float = 1.0
+    anchors: float = 1.0
+    functions: float = 0.5
+
+    def prepare(self, network: Network, lessons: Sequence[Lesson]) -> None:
+        """Give the network a code book of the trees' labels, and a head for their function tags."""
+        trees, book = _list_trees(lessons), network.book or network.add_head("categories")
+        book.expect([lesson.sentence for lesson in lessons], trees, keep=False)
+        book.calibration = None  # Training would make it wrong.
+        earlier = network.heads.pop("functions") if "functions" in network.heads else None
+        if self.functions and (names := list_names(trees)):
+            head = network.add_head("functions", names=sorted(names))
+            if earlier:
+                head.take_over(earlier)
+
+    def measure(
+        self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
+    ) -> Outcome:
+        vectors, gold, layer, book = views[0], _list_trees(lessons), network.hash, network.book
+        assert book
+        lengths, pairs = vectors.lengths, layer(vectors.words, vectors.lengths)
+        table = book.label_spans(vectors.sentences, gold).to(pairs.device)
+        chart = layer.chart(pairs, lengths)
+        trees = layer.chart(pairs, lengths, FORCED * (table > 0)).best()
+        labels, codes = table[trees.sentence, trees.start, trees.end], chart.codes(trees)
+        hashing = layer.contrast(self.contrastive, chart, chart, trees, labels[:, None] == labels)
+        pull, anchors = book.pull_to_anchors(chart.bit_scores(trees), labels)
+        book.record_codes(anchors if self.anchors else codes, labels)
+        others = sum(head.loss(vectors, gold) for head in network.named_heads.values())
+        per_word = self.functions * others - self.likelihood * chart.log_probability(trees).sum()
+        loss = self.hashing * hashing + self.anchors * pull + per_word / sum(lengths)
+        return Outcome(loss, trees, codes)
+
+
+def _list_trees(lessons: Sequence[Lesson]) -> list[Tree]:
+    if any(lesson.tree is None for lesson in lessons):
+        raise ParserkerError(
+            "This objective needs gold trees, or a teacher's, over the same tokens. "
+            "Read them with spacy-parserker.Trees.v1."
+        )
+    return [cast(Tree, lesson.tree) for lesson in lessons]

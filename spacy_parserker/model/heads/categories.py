@@ -1,0 +1,195 @@
+"""The code book of a labelled model: which categories and tag each code stands for."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, softplus
+
+from ...chart import Chart, Nodes
+from ...chart.interface import MAX_BITS
+from ...devices import to_device
+from ...trees.labels import ADDED, Label, collapse, list_categories
+from ...trees.spelling import plain
+from ...trees.tree import Tree
+from ..sentence import Sentence
+from ..vectors import SharedLayers
+from .anchors import anchor_codes, unpack
+from .base import Head
+
+REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
+OFTEN = 64  # A code that was met fewer times than this needs more evidence than the others.
+
+
+class Calibration(NamedTuple):
+    """What makes probabilities mean what they say. It never changes which tree is best.
+
+    A chart's own marginals are far too sure. And they do not count the doubt over whether a node
+    is a phrase, or only makes the tree binary. So a regression on held-out trees reads both.
+
+    temperature: pair scores are divided by it before the marginals are taken.
+    weights: the regression's, one for each column of ``measure_phrases``.
+    tree_temperature: whole trees' scores are divided by it.
+    """
+
+    temperature: float
+    weights: Sequence[float]
+    tree_temperature: float
+
+
+class CodeBook(Head):
+    """Each code stands for the label that it met most often in training.
+
+    labels: each as its categories and then its tag, with spaces between, such as "S VP VB".
+    marks: the tag of each punctuation token. Those are no nodes, and so have no code.
+    met: [2, nodes], a code and the index of a label. The first ``kept`` are never forgotten.
+    """
+
+    def __init__(
+        self,
+        shared: SharedLayers | None = None,
+        labels: Sequence[str] = ("",),
+        marks: Mapping[str, str] | None = None,
+        calibration: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__()
+        names = (label.split(" ") for label in labels)
+        self.labels = [Label(tuple(categories), tag) for *categories, tag in names]
+        self.indices = {label: index for index, label in enumerate(self.labels)}
+        self.marks = dict(marks or {})
+        self.calibration = Calibration(**calibration) if calibration else None
+        self.met, self.kept = torch.zeros(2, 0, dtype=torch.long), 0
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        labels = [" ".join([*label.categories, label.tag]) for label in self.labels]
+        calibration = self.calibration and self.calibration._asdict()
+        return {"labels": labels, "marks": self.marks, "calibration": calibration}
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return list_categories(self.labels)
+
+    def get_extra_state(self) -> Tensor:
+        """The fewest nodes that give the same table."""
+        return self.table[:2].repeat_interleave(self.table[2], dim=1).contiguous()
+
+    def set_extra_state(self, state: Tensor) -> None:
+        self.met = state
+        for name in "table", "_keys":
+            self.__dict__.pop(name, None)
+
+    def expect(self, sentences: Sequence[Sentence], gold: Sequence[Tree], keep: bool) -> None:
+        """Get ready to learn some trees' labels. Without ``keep``, it will give only those.
+
+        The labels that it had keep their places either way, and so their anchors.
+        """
+        labels: set[Label] = set()
+        marks: Counter[tuple[str, str]] = Counter()
+        for sentence, tree in zip(sentences, gold, strict=True):
+            labels.update(collapse(tree, sentence.words).values())
+            others = set(range(len(tree.tokens))).difference(sentence.words)
+            marks.update((plain(tree.tokens[i]), tree.tags[i] or "PUNCT") for i in others)
+        for label in sorted(labels):
+            self._add_label(label)
+        commonest_last = dict(sorted(marks, key=lambda pair: (marks[pair], pair)))
+        self.marks = commonest_last | self.marks if keep else commonest_last
+        self.set_extra_state(self.get_extra_state() if keep else self.met[:, :0])
+        self.kept = self.met.shape[1]
+
+    def label_spans(self, sentences: Sequence[Sentence], gold: Sequence[Tree]) -> Tensor:
+        """The index of each span's label, 0 where it is no gold node: [batch, n + 1, n + 1]."""
+        size = max(len(sentence.words) for sentence in sentences) + 1
+        table = torch.zeros(len(sentences), size, size, dtype=torch.long)
+        for cells, sentence, tree in zip(table.numpy(), sentences, gold, strict=True):
+            for bounds, label in collapse(tree, sentence.words).items():
+                cells[bounds] = self._add_label(label)
+        return table
+
+    def pull_to_anchors(self, bits: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+        """The loss of nodes' bit scores, [nodes, bits], and the anchor of each node's label."""
+        anchors = to_device(anchor_codes(tuple(self.labels), bits.shape[1]), bits.device)
+        signs = 2.0 * unpack(anchors, bits.shape[1]) - 1
+        # The label's anchor should be the nearest one, and each bit should agree with it.
+        nearest = cross_entropy(bits @ signs.T / 4, labels)
+        return nearest + 4 * softplus(-bits * signs[labels]).mean(), anchors[labels]
+
+    def record_codes(self, codes: Tensor, labels: Tensor) -> None:
+        """Note which label each of a training batch's codes stood for."""
+        recent = torch.cat([self.met[:, self.kept :], torch.stack([codes, labels]).cpu()], 1)
+        self.set_extra_state(torch.cat([self.met[:, : self.kept], recent[:, -REMEMBERED:]], 1))
+
+    @cached_property
+    def table(self) -> Tensor:
+        """Each code's commonest label as a leaf and as a phrase: [3, entries].
+
+        The rows are the code, the label, and how many times they met, up to ``OFTEN``.
+        """
+        counts = Counter(zip(*self.met.tolist(), strict=True))
+        commonest = {
+            (code, bool(self.labels[label].tag)): (code, label, min(counts[code, label], OFTEN))
+            for code, label in sorted(counts, key=lambda pair: (counts[pair], pair))
+        }
+        return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 3).T
+
+    def forward(self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor) -> Tensor:
+        """The index of the label of each node's code, or of the nearest that was met: [nodes].
+
+        bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
+        needs_category: the phrases that may not be taken for ones that binarising added.
+        """
+        if not self.table.numel():
+            return torch.zeros_like(is_leaf, dtype=torch.long)
+        # A node's wrong kinds of label: a leaf's, a phrase's, and that of an added node.
+        wrong = torch.stack([~is_leaf, is_leaf, is_leaf | needs_category], 1)
+        return to_device(self.table[1], bits.device)[self._find_nearest(bits, wrong)[1]]
+
+    def measure_phrase_lead(self, bits: Tensor) -> Tensor:
+        """By how much each node is nearer to a phrase's code than to an added node's: [nodes]."""
+        as_phrase, as_added = (
+            self._find_nearest(bits, bits.new_tensor([wrong]).expand(len(bits), -1))[0]
+            for wrong in ([1, 0, 1], [1, 1, 0])
+        )
+        return (as_phrase - as_added).float()
+
+    def measure_phrases(self, chart: Chart, nodes: Nodes, temperature: float) -> Tensor:
+        """The evidence that each node is a true phrase: [nodes, 4]."""
+        marginals = chart.soften(temperature).span_marginals[nodes.sentence, nodes.start, nodes.end]
+        odds = marginals.logit(eps=1e-6).float()
+        lead = self.measure_phrase_lead(chart.bit_scores(nodes)).clamp(0, 1e3).log1p()
+        return torch.stack([torch.ones_like(odds), odds, lead, (nodes.end - nodes.start).log()], 1)
+
+    def calibrate_phrases(self, chart: Chart, nodes: Nodes) -> Tensor:
+        """Each node's probability of being a phrase: [nodes]."""
+        assert self.calibration
+        evidence = self.measure_phrases(chart, nodes, self.calibration.temperature)
+        odds = (evidence * evidence.new_tensor(self.calibration.weights)).sum(1)
+        # In single precision, a CPU's sigmoid rounds by a number's place in the batch.
+        return (odds.double() if odds.is_cpu else odds).sigmoid().float()
+
+    def _add_label(self, label: Label) -> int:
+        if label not in self.indices:
+            self.indices[label] = len(self.labels)
+            self.labels.append(label)
+        return self.indices[label]
+
+    def _find_nearest(self, bits: Tensor, wrong: Tensor) -> tuple[Tensor, Tensor]:
+        """The score and the place of each node's nearest entry, of a kind that is not ``wrong``."""
+        # Three more columns rule out the labels of the wrong kind. The last favours common
+        # labels, as a node that is halfway between two of them is often nearest to a rare third.
+        exact = torch.float32 if bits.is_mps else torch.float64
+        queries = torch.cat([bits, -1e6 * wrong, bits.new_ones(len(bits), 1)], 1).to(exact)
+        keys = to_device(self._keys[-queries.shape[1] :], bits.device).to(exact)
+        scores, places = zip(*((part @ keys).max(1) for part in queries.split(256)), strict=True)
+        return torch.cat(scores), torch.cat(places)
+
+    @cached_property
+    def _keys(self) -> Tensor:
+        """Each entry's bits, which of three kinds it is, and its log count: [63 + 4, entries]."""
+        codes, labels, counts = self.table
+        kinds = torch.tensor([0 if x.tag else 2 if x == ADDED else 1 for x in self.labels])
+        is_kind = kinds[labels] == torch.arange(3)[:, None]
+        return torch.cat([unpack(codes, MAX_BITS).T, is_kind, counts[None].log()])
