@@ -32,8 +32,9 @@ def draw(
     """Draw the trees of a text or a treebank in the terminal, as SVG or as a web page."""
     ending = output.suffix.lower() if output else ""
     kind = format or {".svg": "svg", ".html": "html", ".htm": "html"}.get(ending, "text")
-    drawable = format is not None or ending not in (".png", ".pdf", ".jpg", ".jpeg")
-    check_setting("--output", str(output), drawable, "a name that ends in .svg, .html or .txt")
+    drawable = format is not None or ending in ("", ".txt", ".svg", ".html", ".htm")
+    names = "a name that ends in .svg, .html or .txt, or add --format"
+    check_setting("--output", str(output), drawable, names)
     output = options.check_output(output, overwrite)
     reading = replace(reading, keep_trees=model is None)
     compiled = None if pattern is None else Pattern(pattern)

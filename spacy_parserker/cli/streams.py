@@ -12,6 +12,7 @@ from tqdm import tqdm
 from ..documents.reading import (
     Document,
     Reading,
+    as_treebank,
     check_file,
     is_rereadable,
     read_documents,
@@ -20,6 +21,7 @@ from ..documents.reading import (
 from ..errors import ParserkerError, check_setting
 from ..files import STDIN, list_files, replacing
 from ..render.text import escape_controls
+from ..treebanks.kinds import KINDS, find_kind
 
 T = TypeVar("T")
 
@@ -31,9 +33,13 @@ def open_documents(
     if text is not None:
         if paths:
             raise ParserkerError("Give files or --text, not both.")
-        kind = reading.input_format
+        text = re.sub(r"\r\n?", "\n", check_text(text, "--text"))
+        kind = reading.input_format or find_kind(STDIN, text)
+        if kind in KINDS:
+            trees = as_treebank(text, "--text", kind, reading)
+            return [Document(sentences=[*trees.sentences], trees=[*trees.trees])]
         check_setting("--input-format", kind, kind in (None, "text"), "text, or name a file")
-        return [Document(split_lines(re.sub(r"\r\n?", "\n", check_text(text, "--text"))))]
+        return [Document(split_lines(text))]
     paths = paths or [STDIN]
     if missing := [str(path) for path in paths if path != STDIN and not os.path.lexists(path)]:
         raise ParserkerError(f"There is no file {missing[0]!r}. Check the path, or use --text.")

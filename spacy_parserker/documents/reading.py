@@ -90,11 +90,7 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
     if kind == "text":
         yield Document(checked(chain(head, lines)))
     elif kind in kinds.KINDS:
-        text = "".join(checked(chain(head, lines)))
-        if reading.keep_trees:
-            yield Document(trees=_read_trees(text, str(file), kind, reading))
-        else:
-            yield Document(sentences=_read_sentences(text, str(file), kind, reading))
+        yield as_treebank("".join(checked(chain(head, lines))), str(file), kind, reading)
     else:
         records = (
             read_table(checked(chain(head, lines)), str(file), kind, reading.field)
@@ -103,6 +99,12 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
         )
         for number, own, text in records:
             yield Document(split_lines(text) or [""], id=own, number=number)
+
+
+def as_treebank(text: str, source: str, kind: str, reading: Reading) -> Document:
+    if reading.keep_trees:
+        return Document(trees=_read_trees(text, source, kind, reading))
+    return Document(sentences=_read_sentences(text, source, kind, reading))
 
 
 def check_file(file: Path, reading: Reading, skip: Skip = refuse) -> None:
@@ -154,7 +156,7 @@ def _choose_kind(file: Path, head: str, reading: Reading) -> str:
 
 def _read_sentences(text: str, source: str, kind: str, reading: Reading) -> Iterator[Tokens]:
     if kind == "conllu":
-        return conllu.read_tokens(text, source)
+        return conllu.read_tokens(text, source, reading.skip_bad_trees)
     return ((tree.tokens, None) for tree in _read_trees(text, source, kind, reading))
 
 

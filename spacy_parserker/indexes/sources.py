@@ -34,11 +34,13 @@ def sort_files(files: Iterable[Path], reading: Reading) -> tuple[list[Path], lis
     trees: list[Path] = []
     others: list[Path] = []
     for file in files:
+        if is_note(file, reading.encoding):
+            continue
         try:
             (trees if is_treebank(file, reading) else others).append(file)
         except (ParserkerError, OSError):  # Reading the file will say what is wrong.
             others.append(file)
-    return [x for x in trees if not is_note(x)], [x for x in others if not is_note(x)]
+    return trees, others
 
 
 class Treebank:

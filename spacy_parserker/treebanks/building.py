@@ -32,7 +32,8 @@ class TreeBuilder:
             parent, items, span = path[-1]
             for item in items:
                 if isinstance(item, str):
-                    self._add_word(item, parent[0], "")
+                    is_sign = item == "*" and len(parent) > 2  # An empty * has its own bracket.
+                    self._add_word(item, None if is_sign else parent[0], "")
                 elif not is_labelled:
                     spans.append([len(self._tokens), 0, ""])
                     path.append((item, filter(None, item), spans[-1]))

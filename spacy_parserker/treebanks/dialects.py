@@ -50,7 +50,7 @@ class Dialect:
             return word != "*" or not _LITERAL_TAG.fullmatch(label)
         if self.leaves in (Leaves.TAGGED, Leaves.SINGLE):
             return names_phrase(label)
-        return word != "*" or self.leaves is Leaves.UNTAGGED or names_phrase(label)
+        return word != "*" or names_phrase(label)
 
     def is_annotation(self, bracket: Bracket, parent: Bracket) -> bool:
         """Whether a bracket holds a remark on the text, and none of the text."""

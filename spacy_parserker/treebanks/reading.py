@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import Option, check_setting
+from ..errors import Option, ParserkerError, check_setting
 from ..files import STDIN, read_lines, read_text
 from ..trees.tree import Tree
-from . import alpino, conllu, sinica
+from . import conllu, sinica
 from .brackets import MAX_DEPTH, read_trees
-from .kinds import KINDS, find_kind
+from .kinds import HEAD, KINDS, find_kind, find_notation, name_unread
 
 _DECLARATION = re.compile(r"""<\?xml[^>]*encoding=["']((?!(?i:utf-?(?:16|32)))[\w.-]+)""")
 
@@ -26,9 +26,15 @@ def read_string(
     """Every tree in the text of the file ``source``, even one that has no tokens."""
     check_setting(Option("input_format"), kind, kind in (None, *KINDS), " or ".join(KINDS))
     if (kind or find_kind(Path(source), text)) == "conllu":
-        return conllu.read_trees(text, source)
-    if alpino.is_alpino(text):
-        return alpino.read_alpino(text, source, skip_bad)
+        return conllu.read_trees(text, source, skip_bad)
+    text = text.removeprefix("\ufeff")
+    if name := name_unread(text[:HEAD]):
+        raise ParserkerError(
+            f"{source}, line 1: this is {name}, and cannot be read. Convert it to Penn brackets "
+            "or CoNLL-U."
+        )
+    if notation := find_notation(text):
+        return notation.read(text, source, max_depth, skip_bad)
     text = sinica.as_brackets(text) if sinica.is_sinica(text) else text
     return read_trees(text, source, max_depth, skip_bad=skip_bad, word_lemma=word_lemma)
 

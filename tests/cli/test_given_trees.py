@@ -1,10 +1,14 @@
 """With no --model, draw and chunk take a treebank's trees as they are."""
 
+import re
+from pathlib import Path
+
 import pytest
 from typer.testing import CliRunner
 
 from spacy_parserker.cli import app
 from spacy_parserker.components import pipelines
+from spacy_parserker.errors import ParserkerError
 
 TREE = "(S (NP-SBJ (DT The) (NN mill)) (VP (VBZ opens) (NP (NN today))) (. .))"
 
@@ -34,3 +38,16 @@ def test_text_beside_a_treebank_is_parsed(run, tmp_path, monkeypatch, nlp):
 def test_a_model_parses_a_treebank_anew(cli):
     drawn = cli("draw", stdin=TREE)
     assert "mill" in drawn and "NP" not in drawn
+
+
+@pytest.mark.parametrize("tree", ["(S (NP (PRP She)) (VP (VBD left)))", "[S [NP She] [VP left]]"])
+def test_draw_takes_a_tree_as_text(run, tree):
+    drawn = " ".join(run("draw", "--text", tree))
+    assert re.sub(r"PRP|VBD|\W", "", drawn) == "SNPSheVPleft" and not {*"(["} & {*drawn}
+
+
+def test_draw_writes_no_text_under_another_ending(run):
+    with pytest.raises(ParserkerError, match="t.docx.*--format"):
+        run("draw", "a.mrg", "--output", "t.docx")
+    run("draw", "a.mrg", "--output", "t.out", "--format", "text")
+    assert Path("t.out").read_text("utf-8").startswith("S\n") and not Path("t.docx").exists()
