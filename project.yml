@@ -236,84 +236,85 @@ commands:
     help: "Train a pipeline from raw text, or go on with an interrupted run"
     script:
       - >-
-        python -m project.scripts.train --output "${vars.output}" --config "${vars.config}"
+        python -m project.scripts train --output "${vars.output}" --config "${vars.config}"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
         --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
-        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
-        --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
-        --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}" --lang "${vars.lang}"
+        --encoder "${vars.encoder}" --steps "${vars.steps}" --seed "${vars.seed}"
+        --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
 
   - name: teach
     help: "Have the trained pipeline and other teachers vote on trees for the text"
     script:
       - >-
-        python -m project.scripts.teach "${vars.output}" "${vars.taught}"
-        --teachers "${vars.teachers}" --corpus "${vars.corpus}" --gum "${vars.gum}"
+        python -m project.scripts teach --model "${vars.output}" --output "${vars.taught}"
+        --config "${vars.teachers}" --corpus "${vars.corpus}" --gum "${vars.gum}"
         --encoding "${vars.encoding}" --seed "${vars.seed}" --gpu "${vars.gpu}"
         --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
-        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
-        --cache "${vars.cache}" --set "${vars.set}"
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}" --cache "${vars.cache}"
+        --set "${vars.set}"
 
   - name: distil
     help: "Train a better pipeline on the teachers' trees"
     script:
       - >-
-        python -m project.scripts.distil "${vars.output}" "${vars.taught}" "${vars.student}"
-        --steps "${vars.steps}" --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}"
-        --set "${vars.set}"
+        python -m project.scripts distil --model "${vars.output}" --taught "${vars.taught}"
+        --output "${vars.student}" --steps "${vars.steps}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        --cache "${vars.cache}" --set "${vars.set}"
 
   - name: train-labelled
     help: "Train a pipeline with categories from a bracketed treebank"
     script:
       - >-
-        python -m project.scripts.train_labelled --output "${vars.labelled}"
-        --config "${vars.labelled_config}" --source "${vars.source}"
-        --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        python -m project.scripts train-labelled --output "${vars.labelled}"
+        --config "${vars.labelled_config}" --source "${vars.source}" --corpus "${vars.corpus}"
+        --gum "${vars.gum}" --encoding "${vars.encoding}"
         --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
-        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
-        --lang "${vars.lang}" --encoder "${vars.encoder}" --steps "${vars.steps}"
-        --seed "${vars.seed}" --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}" --lang "${vars.lang}"
+        --encoder "${vars.encoder}" --steps "${vars.steps}" --seed "${vars.seed}"
+        --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
 
   - name: train-ccm
     help: "Train the constituent-context model"
     script:
       - >-
-        python -m project.scripts.train_classic ccm "${vars.classic}/ccm" --corpus "${vars.corpus}"
-        --gum "${vars.gum}" --encoding "${vars.encoding}" --lang "${vars.lang}"
-        --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
-        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
+        python -m project.scripts train-classic --name ccm --output "${vars.classic}/ccm"
+        --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
+        --lang "${vars.lang}" --reading "input_format=${vars.input_format} field='${vars.field}'
+        lines=${vars.lines} skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
         --tags "${vars.tags}" --seed "${vars.seed}" --set "${vars.set}"
 
   - name: train-prpn
     help: "Train PRPN"
     script:
       - >-
-        python -m project.scripts.train_classic prpn "${vars.classic}/prpn"
+        python -m project.scripts train-classic --name prpn --output "${vars.classic}/prpn"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --encoding "${vars.encoding}"
         --reading "input_format=${vars.input_format} field='${vars.field}' lines=${vars.lines}
-        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}"
-        --lang "${vars.lang}" --seed "${vars.seed}" --set "${vars.set}"
+        skip_bad_trees=${vars.skip_bad_trees} word_lemma=${vars.word_lemma}" --lang "${vars.lang}"
+        --seed "${vars.seed}" --set "${vars.set}"
 
   - name: train-branching
     help: "Save a pipeline whose trees have a fixed shape"
     script:
       - >-
-        python -m project.scripts.train_classic branching "${vars.classic}/branching"
-        --gum "${vars.gum}" --lang "${vars.lang}" --seed "${vars.seed}" --set "${vars.set}"
+        python -m project.scripts train-classic --name branching
+        --output "${vars.classic}/branching" --gum "${vars.gum}" --lang "${vars.lang}"
+        --seed "${vars.seed}" --set "${vars.set}"
 
   - name: compare
     help: "Train the classic parsers, and make the table of all the parsers"
     script:
       - >-
-        python -m project.scripts.compare "${vars.results}" --corpus "${vars.corpus}"
-        --gum "${vars.gum}" --treebank "${vars.treebank}" --models "${vars.models}"
+        python -m project.scripts compare --output "${vars.results}" --corpus "${vars.corpus}"
+        --gum "${vars.gum}" --treebank "${vars.treebank}" --model "${vars.models}"
         --seed "${vars.seed}"
 
   - name: experiments
     help: "Vary the bits, the order, the loss and the encoder, as the paper does"
     script:
       - >-
-        python -m project.scripts.experiments "${vars.results}" --only "${vars.experiment}"
+        python -m project.scripts experiments --output "${vars.results}" --only "${vars.experiment}"
         --corpus "${vars.corpus}" --gum "${vars.gum}" --treebank "${vars.treebank}"
         --lang "${vars.lang}" --encoder "${vars.encoder}" --seeds "${vars.seeds}"
         --gpu "${vars.gpu}" --cache "${vars.cache}" --set "${vars.set}"
@@ -322,74 +323,77 @@ commands:
     help: "Score the trained pipeline on bracketed trees"
     script:
       - >-
-        python -m project.scripts.evaluate "${vars.output}" --treebank "${vars.treebank}"
+        python -m project.scripts evaluate --model "${vars.output}" --treebank "${vars.treebank}"
         --gpu "${vars.gpu}"
 
   - name: evaluate-english
     help: "Score a labelled English model, and its function tags, on news, MASC and GUM"
     script:
       - >-
-        python -m project.scripts.english.measure "${vars.english_model}" --masc "${vars.masc}"
-        --gum "${vars.gum}" --treebank "${vars.treebank}" --precision "${vars.precision}"
+        python -m project.scripts evaluate-english --model "${vars.english_model}"
+        --masc "${vars.masc}" --gum "${vars.gum}" --treebank "${vars.treebank}"
+        --precision "${vars.precision}"
 
   - name: convert
     help: "Write the trees to training/gold.spacy, for spacy evaluate"
     script:
-      - python -m project.scripts.convert training/gold.spacy --treebank "${vars.treebank}"
+      - python -m project.scripts convert --output training/gold.spacy --treebank "${vars.treebank}"
 
   - name: export
     help: "Write the hash layer, and any delta of the encoder, to a folder for the pretrained setting"
     script:
-      - python -m project.scripts.export "${vars.output}" "${vars.export}"
+      - python -m project.scripts export --model "${vars.output}" --output "${vars.export}"
 
   - name: calibrate
     help: "Fit an exported labelled model's probabilities to held-out trees"
     script:
       - >-
-        python -m project.scripts.calibrate "${vars.export}" --treebank "${vars.treebank}"
+        python -m project.scripts calibrate --model "${vars.export}" --treebank "${vars.treebank}"
         --encoding "${vars.encoding}"
 
   - name: package
     help: "Build an installable package of the pipeline"
     script:
       - >-
-        python -m project.scripts.package "${vars.output}" packages --name "${vars.name}"
-        --version "${vars.version}"
+        python -m project.scripts package --model "${vars.output}" --output packages
+        --name "${vars.name}" --version "${vars.version}"
 
   - name: rebuild-en
     help: "Make the shipped model en from GUM's text"
     script:
       - >-
-        python -m project.scripts.rebuild en --gum "${vars.gum}" --cache "${vars.cache}"
+        python -m project.scripts rebuild --name en --gum "${vars.gum}" --cache "${vars.cache}"
         --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-en-small
     help: "Make the shipped model en_small, taught by en's first student"
     script:
       - >-
-        python -m project.scripts.rebuild en_small --gum "${vars.gum}" --cache "${vars.cache}"
-        --seed "${vars.seed}" --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
+        python -m project.scripts rebuild --name en_small --gum "${vars.gum}"
+        --cache "${vars.cache}" --seed "${vars.seed}" --en-seed "${vars.en_seed}"
+        --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled
     help: "Make the shipped model en_labelled from the trees of MASC, GUM and CRAFT"
     script:
       - >-
-        python -m project.scripts.rebuild en_labelled --gum "${vars.gum}" --craft "${vars.craft}"
-        --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        python -m project.scripts rebuild --name en_labelled --gum "${vars.gum}"
+        --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}"
+        --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled-small
     help: "Make the shipped model en_labelled_small, taught by en_labelled and MASC"
     script:
       - >-
-        python -m project.scripts.rebuild en_labelled_small --gum "${vars.gum}"
-        --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}"
-        --seed "${vars.seed}" --gpu "${vars.gpu}"
+        python -m project.scripts rebuild --name en_labelled_small --gum "${vars.gum}"
+        --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}"
+        --gpu "${vars.gpu}"
 
   - name: rebuild-xx
     help: "Make the shipped model xx, taught by en through parallel text"
     script:
       - >-
-        python -m project.scripts.languages.rebuild xx --gum "${vars.gum}" --ud "${vars.ud}"
+        python -m project.scripts rebuild --name xx --gum "${vars.gum}" --ud "${vars.ud}"
         --chinese "${vars.chinese}" --cache "${vars.cache}" --seed "${vars.seed}"
         --en-seed "${vars.en_seed}" --gpu "${vars.gpu}"
 
@@ -397,14 +401,14 @@ commands:
     help: "Make the shipped model zh from Chinese text, with xx among its teachers"
     script:
       - >-
-        python -m project.scripts.languages.rebuild zh --gum "${vars.gum}"
-        --chinese "${vars.chinese}" --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
+        python -m project.scripts rebuild --name zh --gum "${vars.gum}" --chinese "${vars.chinese}"
+        --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"
 
   - name: rebuild-xx-labelled
     help: "Make the shipped model xx_labelled from Universal Dependencies, GUM and MASC"
     script:
       - >-
-        python -m project.scripts.languages.rebuild xx_labelled --gum "${vars.gum}"
+        python -m project.scripts rebuild --name xx_labelled --gum "${vars.gum}"
         --masc "${vars.masc}" --ud "${vars.ud}" --chinese "${vars.chinese}" --cache "${vars.cache}"
         --seed "${vars.seed}" --gpu "${vars.gpu}"
 
@@ -412,7 +416,7 @@ commands:
     help: "Score models on the treebanks of other languages"
     script:
       - >-
-        python -m project.scripts.languages.measure "${vars.language_models}" --only "${vars.only}"
+        python -m project.scripts languages --model "${vars.language_models}" --only "${vars.only}"
         --half "${vars.half}" --nltk "${vars.nltk}" --ud "${vars.ud}" --chinese "${vars.chinese}"
         --draw "${vars.draw}" --cache "${vars.cache}"
 
@@ -420,5 +424,5 @@ commands:
     help: "Train on an Indonesian treebank, whole and from 200 trees, and score the results"
     script:
       - >-
-        python -m project.scripts.languages.adapt "${vars.icon}" --steps "${vars.steps}"
+        python -m project.scripts icon --icon "${vars.icon}" --steps "${vars.steps}"
         --cache "${vars.cache}" --seed "${vars.seed}" --gpu "${vars.gpu}"

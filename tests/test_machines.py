@@ -1,6 +1,5 @@
 """Other people's machines, through stand-ins that enforce their rules."""
 
-import importlib
 import shlex
 import shutil
 import sys
@@ -17,7 +16,9 @@ from thinc import compat
 from torch.utils._python_dispatch import TorchDispatchMode
 from weasel.util import load_project_config
 
-from project.scripts import evaluate
+from project.scripts import commands
+from project.scripts.__main__ import COMMANDS, main
+from project.scripts.variables import Variables
 from spacy_parserker import running, transformer_config
 from spacy_parserker.benchmarks import device
 from spacy_parserker.chart import PRUNED, Chart, backends, cpu_kernels, reference
@@ -76,8 +77,8 @@ def test_a_gpus_number_holds_for_teachers_and_evaluate(gpus, monkeypatch, tmp_pa
         settings = {"paths.train": "missing.txt", "paths.model": "en"}
         teaching.teach(ROOT / "project/configs/imitate.cfg", tmp_path / "out", settings, gpu=1)
     assert pipelines.choose_device(True) and gpus == [1]
-    monkeypatch.setattr(evaluate.cli, "evaluate", lambda *_, gpu: pipelines.choose_device(gpu))
-    evaluate.evaluate("en", "trees.mrg", gpu=2)
+    monkeypatch.setattr(commands.cli, "evaluate", lambda *_, gpu: pipelines.choose_device(gpu))
+    commands.evaluate(Variables("evaluate", model="en", treebank="trees.mrg", gpu=2))
     assert gpus == [1, 2]
 
 
@@ -141,14 +142,14 @@ def test_the_workflow_on_windows(monkeypatch, written, meant):
     """Weasel splits commands in this way there, which leaves their quotes on."""
     project = load_project_config(ROOT, overrides={"vars.corpus": written})
     scripts = {x["name"]: shlex.split(x["script"][0], posix=False) for x in project["commands"]}
-    assert all(line[2].startswith("project.scripts.") for line in scripts.values())
-    script, seen = importlib.import_module("project.scripts.train"), {}
+    assert all(line[2] == "project.scripts" and line[3] in COMMANDS for line in scripts.values())
+    seen = {}
     monkeypatch.setattr(run, "train", lambda config, output, settings, gpu: seen.update(settings))
     monkeypatch.setattr(sys, "argv", scripts["train"][2:])
     windows = SimpleNamespace(platform="win32", argv=sys.argv, exit=sys.exit)
     monkeypatch.setattr(running, "sys", windows)
     with pytest.raises(SystemExit) as stop:
-        running.run_function(script.train)
+        running.run_function(main)
     assert not stop.value.code and (seen["paths.train"], seen["nlp.lang"]) == (meant, "en")
 
 

@@ -1,32 +1,22 @@
 """Train the classic parsers, and score every English parser on one treebank."""
 
 import json
-from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 from spacy_parserker.benchmarks.timing import table
 from spacy_parserker.components.pipelines import load_pipeline, parse_trees
 from spacy_parserker.evaluation import plots, report
 from spacy_parserker.files import write_files
-from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank
 
 from .assets import choose_treebank, tagged_news
-from .train import choose_corpus
-from .train_classic import fit
+from .classic import fit
+from .variables import Variables
 
 
-def compare(
-    folder: Path,
-    gum: Annotated[Path, Option()],
-    corpus: str = "",
-    treebank: str = "",
-    models: str = "en en_small en_labelled",
-    seed: int = 0,
-) -> None:
-    trees, text = choose_treebank(treebank), choose_corpus(corpus, gum, "en")
+def compare(given: Variables) -> None:
+    trees, text = choose_treebank(given.treebank), given.choose_corpus()
+    folder, seed = given.output, given.seed
     gold, parsers = read_treebank([trees]), {}
 
     def score(name: str, model: object, **settings: Any) -> None:
@@ -35,7 +25,7 @@ def compare(
             setattr(nlp.pipeline[-1][1], key, value)
         parsers[name] = parse_trees(nlp, prefix, gold, tags="gold tags" in name)
 
-    for model in models.split():
+    for model in given.model.split():
         score(model, model)
     # As Klein and Manning's did, this one learns from the tags of the sentences that it parses.
     tagged = [trees, *tagged_news()]
@@ -65,7 +55,3 @@ def _table(scores: report.Report) -> str:
         rows.append([name, headline, *(f"{100 * share:.1f}" for share in shares)])
     recalls = (f"{label} recall" for label in labels)
     return table(["", "sentence F1 (95% interval)", "corpus F1", *recalls, "WSJ10"], rows)
-
-
-if __name__ == "__main__":
-    run_function(compare)

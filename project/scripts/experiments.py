@@ -1,21 +1,18 @@
 """The experiments of Wang and Utiyama (2024). A rerun goes on where the last one stopped."""
 
-from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Literal
 
 from matplotlib.figure import Figure
-from typer import Option
 
 from spacy_parserker.benchmarks.timing import table
+from spacy_parserker.errors import check_setting
 from spacy_parserker.files import write_files
-from spacy_parserker.running import run_function
 
 from .assets import choose_treebank
-from .stages import Settings, Stages
-from .train import choose_corpus, language_settings, parse_settings
+from .stages import Stages
+from .variables import ENCODER, Settings, Variables
 
-PARSER, ENCODER = "components.parserker", "components.transformer.model"
+PARSER = "components.parserker"
 GRID = [f"{n}/{p}" for n in ("all", "self", "balanced") for p in ("self", "max", "min")]
 EXPERIMENTS: dict[str, tuple[str, list]] = {
     "bits": (f"{PARSER}.bits", [8, 16, 24, 32, 48]),
@@ -31,29 +28,16 @@ BASE: Settings = {
 }
 
 
-def experiments(
-    folder: Path,
-    gum: Annotated[Path, Option()],
-    only: Literal["all", "bits", "order", "loss", "encoder"] = "all",
-    corpus: str = "",
-    treebank: str = "",
-    lang: str = "en",
-    encoder: str = "",
-    seeds: int = 2,
-    gpu: int = -1,
-    cache: str = "",
-    settings: Annotated[str, Option("--set")] = "",
-) -> None:
-    trees, text = choose_treebank(treebank, "dev"), choose_corpus(corpus, gum, lang)
-    base = BASE | language_settings(lang, encoder) | parse_settings(settings)
-    for name in EXPERIMENTS if only == "all" else [only]:
+def experiments(given: Variables) -> None:
+    is_known = given.only in ("all", *EXPERIMENTS)
+    check_setting("experiment", given.only, is_known, f"all, or one of {', '.join(EXPERIMENTS)}")
+    trees, text = choose_treebank(given.treebank, "dev"), given.choose_corpus()
+    base, folder, seeds = BASE | given.language | given.settings, given.output, given.seeds
+    runs = [Stages(given.cache, seed, given.gpu, given.lang) for seed in range(seeds)]
+    for name in EXPERIMENTS if given.only == "all" else [given.only]:
         setting, values = EXPERIMENTS[name]
         results = {
-            str(value): [
-                100
-                * Stages(cache, seed, gpu, lang).score("cpu", text, base | {setting: value}, trees)
-                for seed in range(seeds)
-            ]
+            str(value): [100 * x.score("cpu", text, base | {setting: value}, trees) for x in runs]
             for value in values
         }
         rows = [[key, *(f"{x:.1f}" for x in [fmean(f1s), *f1s])] for key, f1s in results.items()]
@@ -73,7 +57,3 @@ def _plot(name: str, results: dict[str, list[float]]) -> Figure:
     axes.set(xlabel="sentence F1: the mean, and each seed", ylabel=name)
     axes.invert_yaxis()
     return figure
-
-
-if __name__ == "__main__":
-    run_function(experiments)

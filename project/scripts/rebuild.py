@@ -1,18 +1,18 @@
-"""Make the shipped English weights. A rerun goes on where the last one stopped."""
+"""Make the shipped weights. A rerun goes on where the last one stopped."""
 
 from pathlib import Path
-from typing import Annotated, Literal
 
-from typer import Option
-
-from spacy_parserker.running import run_function
+from spacy_parserker.learning.calibrating import calibrate_model
+from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.trees.tree import Tree
 
 from . import assets
-from .calibrate import add_calibration
 from .english.mix import Corpora
 from .english.recipes import CALIBRATE_EVERY, train_large, train_small
-from .export import load_trained
-from .stages import ENCODER, IMITATING, Settings, Stages
+from .languages import recipes
+from .languages.ud import Treebanks, calibration_trees
+from .stages import IMITATING, Stages, load_trained
+from .variables import ENCODER, Settings, Variables
 
 WEIGHTS = Path("spacy_parserker/weights")
 REVISIONS = {
@@ -28,31 +28,33 @@ SMALL = {
 }
 
 
-def rebuild(
-    name: Literal["en", "en_small", "en_labelled", "en_labelled_small"],
-    gum: Annotated[Path, Option()],
-    craft: Path = Path("assets/craft"),
-    masc: Path = Path("assets/masc"),
-    cache: str = "",
-    seed: int = 0,
-    en_seed: int = 3,
-    gpu: int = -1,
-) -> None:
-    stages, en_stages = Stages(cache, seed, gpu), Stages(cache, en_seed, gpu)
-    english = Corpora(masc, gum, craft)
+def rebuild(given: Variables) -> None:
+    stages, en_stages = (Stages(given.cache, x, given.gpu) for x in (given.seed, given.en_seed))
+    name, gum, english = given.name, given.gum, Corpora(given.masc, given.gum, given.craft)
+    treebanks, held_out = Treebanks(given.ud, given.chinese), list[Tree]()
     if name == "en":
-        model = train_second_student(en_stages, gum)
+        pipeline = train_second_student(en_stages, gum)
     elif name == "en_small":
         teacher = train_first_student(en_stages, gum)
         trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
-        model = stages.train("distil", trees, IMITATING | SMALL)
-    elif name == "en_labelled":
-        model = train_large(stages, english, seed)
+        pipeline = stages.train("distil", trees, IMITATING | SMALL)
+    elif name == "xx":
+        pipeline = recipes.make_xx(stages, treebanks, gum, train_first_student(en_stages, gum))
+    elif name == "zh":
+        pipeline = recipes.make_zh(stages, treebanks)
+    elif name == "xx_labelled":
+        pipeline = recipes.make_xx_labelled(stages, treebanks, gum, given.masc)
+        held_out = calibration_trees(treebanks)
     else:
-        model = train_small(stages, english, seed, WEIGHTS / "en_labelled")
-    load_trained(model).export(WEIGHTS / name, half=True)
-    if name.startswith("en_labelled"):
-        add_calibration(WEIGHTS / name, english.dev_trees()[::CALIBRATE_EVERY], half=True)
+        held_out = english.dev_trees()[::CALIBRATE_EVERY]
+        if name == "en_labelled":
+            pipeline = train_large(stages, english, given.seed)
+        else:
+            pipeline = train_small(stages, english, given.seed, WEIGHTS / "en_labelled")
+    load_trained(pipeline).export(WEIGHTS / name, half=True)
+    if held_out:  # It is calibrated as it ships, in half precision.
+        calibrate_model(model := ParserModel.load(WEIGHTS / name, "fastest"), held_out)
+        model.export(WEIGHTS / name, half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
 
 
@@ -74,7 +76,3 @@ def encoder(name: str) -> Settings:
     """An encoder's settings. A model trained in the fastest precision parses as well in any."""
     settings = {"name": name, "revision": REVISIONS[name], "precision": "fastest"}
     return {f"components.transformer.model.{key}": value for key, value in settings.items()}
-
-
-if __name__ == "__main__":
-    run_function(rebuild)

@@ -3,10 +3,11 @@
 import hashlib
 import shutil
 from pathlib import Path
-from typing import Any
 
+import spacy
 from spacy.util import dict_to_dot, load_config
 
+from spacy_parserker.components.pipelines import find_parser
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.files import list_files, write_files
 from spacy_parserker.learning.judging import judge_model
@@ -17,12 +18,10 @@ from spacy_parserker.treebanks.brackets import write_tree
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.weight_files import digest
 
-from .export import load_trained
+from .variables import ENCODER, Settings
 
-ENCODER = "components.transformer.model"
 CONFIGS = Path("project/configs")
 FOLDER = Path("training/stages")
-Settings = dict[str, Any]
 # What turns distil.cfg into the training of a new network, on a teacher's trees.
 IMITATING: Settings = {
     "components.parserker.objective.hashing": 0.05,
@@ -85,6 +84,17 @@ class Stages:
         return path, settings, FOLDER / f"{config}-{inputs.hexdigest()[:12]}"
 
 
+def load_trained(pipeline: Path) -> ParserModel:
+    """The model of a trained pipeline, with its encoder."""
+    _require_pipeline(pipeline)
+    return find_parser(spacy.load(pipeline), pipeline, hashing=True).load_model()
+
+
+def _require_pipeline(folder: Path) -> None:
+    if not (folder / "config.cfg").is_file():
+        raise ParserkerError(f"There is no pipeline in {folder}. Run the train command first.")
+
+
 def teaching_by(model: Path) -> Settings:
     """A model teacher's settings. A pipeline keeps its precision, whose views are cached."""
     if not (model / "config.cfg").is_file():
@@ -95,8 +105,7 @@ def teaching_by(model: Path) -> Settings:
 
 def going_on_from(source: Path) -> Settings:
     """The settings that give a student the language, encoder and hash layer of a pipeline."""
-    if not (source / "config.cfg").is_file():
-        raise ParserkerError(f"There is no pipeline in {source}. Run the train command first.")
+    _require_pipeline(source)
     config = load_config(source / "config.cfg", interpolate=True)
     encoder = config["components"]["transformer"]["model"]
     own = {f"{ENCODER}.{name}": encoder[name] for name in ("precision", "mask_rate")}

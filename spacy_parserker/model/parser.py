@@ -44,10 +44,12 @@ class ParserModel:
         self._lock = ModelLock()
 
     @classmethod
-    def load(cls, name: str | Path) -> "ParserModel":
+    def load(cls, name: str | Path, precision: str = "fp32") -> "ParserModel":
         """A shipped model by its name, or the model in a folder."""
         folder = find_folder(str(name))
-        return cls.from_files(read_files(folder, FILES), folder)
+        model = cls.from_files(read_files(folder, FILES), folder)
+        model.precision = precision
+        return model
 
     @classmethod
     def from_files(cls, files: Files, source: object) -> "ParserModel":

@@ -1,14 +1,12 @@
 import json
-import shutil
 
 import pytest
 import spacy
 
-from project.scripts.calibrate import add_calibration
 from spacy_parserker.components.pipelines import parse_trees
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.evaluation.calibration import score_probabilities
-from spacy_parserker.model.catalogue import find_folder
+from spacy_parserker.learning.calibrating import calibrate_model
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.brackets import read_trees, write_tree
 
@@ -70,14 +68,15 @@ def test_the_calibration_error():
 
 def test_calibrating_fits_the_trees_given_and_changes_no_tree(make_nlp, tmp_path):
     """Against ``en_small``'s binary trees, many of a labelled model's phrases are wrong."""
-    folder = shutil.copytree(find_folder("en_labelled"), tmp_path / "model")
+    folder, model = tmp_path / "model", ParserModel.load("en_labelled", "fastest")
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     sentences = [[t.text for t in s if not t.is_space] for s in nlp(SAMPLE.read_text()).sents]
     gold = ParserModel.load("en_small").parse([*filter(None, sentences)])
     with pytest.raises(ParserkerError, match="more trees"):
-        add_calibration(folder, gold[:2])
-    add_calibration(folder, gold)
+        calibrate_model(model, gold[:2])
+    calibrate_model(model, gold)
+    model.export(folder)
     before, after = (
         parse_trees(make_nlp(pretrained=str(x)), "", gold) for x in ("en_labelled", folder)
     )

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from project.scripts.languages import gold, measure, penn, teachers, tokenizing, ud
+from project.scripts.variables import Variables
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.treebanks.brackets import read_trees, write_tree
@@ -59,7 +60,8 @@ def test_held_out_trees_are_scored_by_language_and_for_calibration(tmp_path, cap
     names = [f"{lang}_pud-ud-test" for lang in ud.PARALLEL] + ["ja_gsd-ud-dev", "ja_gsd-ud-test"]
     for name in names:
         ud.write_sentences(tmp_path / f"{name}.conllu", [sentence] * 15)
-    measure.measure(str(FIXTURES / "v3/labelled"), tmp_path, tmp_path, tmp_path, only="UD")
+    model = str(FIXTURES / "v3/labelled")
+    measure.measure(Variables("languages", model=model, ud=tmp_path, chinese=tmp_path, only="UD"))
     printed = capsys.readouterr().out
     assert "ja, 6 converted trees" in printed and "zh characters, 3 converted trees" in printed
     assert "calibration error on 17 converted trees: 0." in printed

@@ -1,6 +1,5 @@
 """The project's other commands, run for a few steps. They are called in this process, for speed."""
 
-import importlib
 import json
 import shlex
 import shutil
@@ -10,8 +9,10 @@ import pytest
 import spacy
 from weasel.util import load_project_config
 
+from project.scripts.__main__ import main
 from spacy_parserker.encoders.delta import layer_of
 from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank
 
 from ..components.test_labelled import TREES
@@ -32,11 +33,9 @@ def run(tmp_path, monkeypatch, capsys):
         overrides = {f"vars.{key}": value for key, value in variables.items()}
         commands = load_project_config(tmp_path, overrides=overrides)["commands"]
         [[line]] = [command["script"] for command in commands if command["name"] == name]
-        _, _, module, *arguments = shlex.split(line)
-        monkeypatch.setattr(sys, "argv", [module, *arguments])
-        script = importlib.import_module(module)
+        monkeypatch.setattr(sys, "argv", shlex.split(line)[2:])
         with pytest.raises(SystemExit) as stop:
-            script.run_function(getattr(script, module.split(".")[-1]))
+            run_function(main)
         assert not stop.value.code
         return capsys.readouterr().out
 

@@ -3,7 +3,7 @@ import json
 import pytest
 import spacy
 
-from project.scripts.train import reader_settings
+from project.scripts.variables import Variables
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.training.batches import make_batcher, make_schedule
 from spacy_parserker.training.readers import make_text_reader
@@ -71,8 +71,12 @@ def test_one_sentence_a_line(tmp_path):
 
 def test_the_workflow_passes_on_only_the_variables_that_were_set():
     unset = "input_format= field='text' lines=false skip_bad_trees=False word_lemma=false"
+
+    def reader_settings(reading):
+        return Variables("train", reading=reading).reader_options
+
     assert reader_settings(unset) == {}
-    assert reader_settings("field='my text' lines=True", "") == {"field": "my text", "lines": True}
+    assert reader_settings("field='my text' lines=True") == {"field": "my text", "lines": True}
     with pytest.raises(ParserkerError, match="true or false"):
         reader_settings("lines=yes")
 

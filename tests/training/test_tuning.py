@@ -3,8 +3,9 @@
 import pytest
 import spacy
 
-from project.scripts.export import export
+from project.scripts.commands import export
 from project.scripts.stages import starting_from
+from project.scripts.variables import Variables
 from spacy_parserker import transformer_config
 from spacy_parserker.indexes.indexing import Indexer
 from spacy_parserker.model.parser import ParserModel
@@ -41,7 +42,7 @@ def pipeline(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def exported(pipeline):
-    export(pipeline, pipeline.parent / "export")
+    export(Variables("export", model=str(pipeline), output=pipeline.parent / "export"))
     return pipeline.parent / "export"
 
 

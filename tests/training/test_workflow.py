@@ -12,7 +12,8 @@ import pytest
 import spacy
 from spacy.cli.evaluate import evaluate
 
-from project.scripts import assets, train
+from project.scripts import assets
+from project.scripts.variables import SAMPLE_TEXT, Variables
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.treebanks.penn import read_treebank
 
@@ -57,18 +58,18 @@ def test_from_raw_text_to_a_package(tiny_encoder, make_nlp, tmp_path):
 def test_which_text_is_used(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     gum = Path("gum")
-    assert train.choose_corpus("", gum, "en") == train.SAMPLE_TEXT
+    assert Variables("", gum=gum).choose_corpus() == SAMPLE_TEXT
     gum.mkdir()
     for name in "GUM_news_a.ptb", "GUM_fiction_b.ptb":
         (gum / name).write_text(TREE)
-    assert [file.name for file in train.choose_corpus("", gum, "en").iterdir()] == [
+    assert [file.name for file in Variables("", gum=gum).choose_corpus().iterdir()] == [
         "GUM_news_a.ptb"
     ]
-    assert train.choose_corpus("mine.txt", gum, "de") == Path("mine.txt")
+    assert Variables("", "mine.txt", gum=gum, lang="de").choose_corpus() == Path("mine.txt")
     said = capsys.readouterr().out.splitlines()
     assert ["sample" in said[0], "GUM" in said[1], "mine.txt" in said[2]] == [True] * 3
     with pytest.raises(ParserkerError, match="language de"):
-        train.choose_corpus("", gum, "de")
+        Variables("", gum=gum, lang="de").choose_corpus()
 
 
 def test_a_damaged_download_is_noticed(tmp_path, monkeypatch):

@@ -1,43 +1,31 @@
 """Score a labelled English model on news, MASC and GUM, with its function tags."""
 
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from spacy_parserker.benchmarks.timing import table
 from spacy_parserker.evaluation.labelled import LabelledScores
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.running import run_function
 from spacy_parserker.treebanks.penn import read_treebank
 from spacy_parserker.trees.tree import Phrase, Tree
 
 from ..assets import choose_treebank
+from ..variables import Variables
 from .mix import Corpora
 
 CATEGORIES = ("NP", "VP", "PP", "S", "SBAR", "SINV", "QP")
 FUNCTIONS = ("SBJ", "PRD", "TMP", "LOC", "MNR", "PRP", "VOC")
 
 
-def measure(
-    model: str,
-    masc: Annotated[Path, Option()],
-    gum: Annotated[Path, Option()],
-    treebank: str = "",
-    split: str = "test",
-    precision: str = "fp32",
-) -> None:
-    parser, corpora = ParserModel.load(model), Corpora(masc, gum)
-    parser.precision = precision
+def measure(given: Variables) -> None:
+    parser, corpora = ParserModel.load(given.model, given.precision), Corpora(given.masc, given.gum)
     golds = {
-        "news": read_treebank([choose_treebank(treebank, split)]),
-        "MASC": corpora.held_out("masc", split),
-        "GUM": corpora.held_out("gum", split),
+        "news": read_treebank([choose_treebank(given.treebank, given.half)]),
+        "MASC": corpora.held_out("masc", given.half),
+        "GUM": corpora.held_out("gum", given.half),
     }
     columns = [score(gold, parser.parse([x.tokens for x in gold])) for gold in golds.values()]
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    print(table([f"{model}, {split}", *golds], rows))
+    print(table([f"{given.model}, {given.half}", *golds], rows))
 
 
 def score(gold: list[Tree], predicted: list[Tree]) -> dict[str, str]:
@@ -66,7 +54,3 @@ def _by_function(tree: Tree) -> Tree:
     """A tree with a phrase for each function tag, which is its label."""
     phrases = (Phrase(x.start, x.end, tag) for x in tree.phrases for tag in x.functions)
     return replace(tree, phrases=tuple(phrases))
-
-
-if __name__ == "__main__":
-    run_function(measure)

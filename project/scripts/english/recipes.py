@@ -6,7 +6,8 @@ from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.treebanks.penn import write_treebank
 from spacy_parserker.trees.tree import Tree
 
-from ..stages import ENCODER, Settings, Stages
+from ..stages import Stages
+from ..variables import ENCODER, Settings
 from .mix import Corpora
 
 FOLDER = Path("training/english")
@@ -52,8 +53,7 @@ def train_small(stages: Stages, corpora: Corpora, seed: int, teacher: Path) -> P
     The teacher parses each sentence whose tree has no function tags, which is all of GUM and
     CRAFT. Elsewhere MASC's own trees are better than a teacher's, and cost nothing.
     """
-    model = ParserModel.load(teacher)
-    model.precision = "fastest"
+    model = ParserModel.load(teacher, "fastest")
     path = FOLDER / f"taught-{model.fingerprint[:12]}-{seed}.mrg"
     if not path.exists():
         kept: list[Tree] = []

@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Literal
-
-from typer import Option
 
 from spacy_parserker.components.pipelines import load_pipeline, parse_trees
 from spacy_parserker.evaluation.calibration import score_probabilities
@@ -14,38 +10,29 @@ from spacy_parserker.evaluation.unlabelled import right_branching, score_trees
 from spacy_parserker.learning.judging import parse_gold
 from spacy_parserker.learning.views import Views
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.running import run_function
 from spacy_parserker.trees.punctuation import is_word
 from spacy_parserker.trees.tree import Tree
 
+from ..variables import Variables
 from .gold import TREEBANKS, read_gold
 from .tokenizing import over_spacy_tokens
 from .ud import Treebanks, calibration_trees, held_out_trees
 
 
-def measure(
-    models: str,
-    nltk: Annotated[Path, Option()],
-    ud: Annotated[Path, Option()],
-    chinese: Annotated[Path, Option()],
-    only: str = "",
-    half: Literal["dev", "test"] = "test",
-    draw: int = 0,
-    cache: str = "",
-) -> None:
+def measure(given: Variables) -> None:
     """``only`` names the treebanks to score on, and "UD" the converted trees."""
-    views = Views(cache or None, 0.0, "fastest")
-    loaded = {name: ParserModel.load(name) for name in models.split()}
-    for language in only.split() or [*TREEBANKS, "UD"]:
+    views = Views(given.cache or None, 0.0, "fastest")
+    loaded = {name: ParserModel.load(name) for name in given.model.split()}
+    for language in given.only.split() or [*TREEBANKS, "UD"]:
         if language == "UD":
-            treebanks = Treebanks(ud, chinese)
+            treebanks = Treebanks(given.ud, given.chinese)
             characters = [over_spacy_tokens(x, "zh") for x in treebanks.held_out("zh")]
             for lang, gold in (held_out_trees(treebanks) | {"zh characters": characters}).items():
                 print_converted(lang, gold, loaded, views)
             for name in (name for name, model in loaded.items() if model.network.book):
                 print_calibration(name, calibration_trees(treebanks, part=2))
             continue
-        gold = read_gold(nltk, language, half, draw)
+        gold = read_gold(given.nltk, language, given.half, given.draw)
         baseline = score_trees(gold, map(right_branching, gold)).sentence_f1
         print(f"{language}, {len(gold)} trees: right branching {100 * baseline:.1f}")
         for name, model in loaded.items():
@@ -88,7 +75,3 @@ def score_labels(gold: Iterable[Tree], predicted: Iterable[Tree]) -> LabelledSco
         tags = tuple(tag if is_word(token) else "," for token, tag in pairs)
         scores.add(replace(expected, tags=tags), found)
     return scores
-
-
-if __name__ == "__main__":
-    run_function(measure)

@@ -17,7 +17,8 @@ from spacy_parserker.trees.tree import Tree, in_characters
 
 from .. import assets
 from ..english.masc import masc_files, read_masc
-from ..stages import ENCODER, IMITATING, Settings, Stages
+from ..stages import IMITATING, Stages
+from ..variables import ENCODER, Settings
 from .penn import make_universal
 from .teachers import score_by_leaning, score_by_translation
 from .tokenizing import over_spacy_tokens, over_words

@@ -3,39 +3,26 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from typer import Option
 
 from spacy_parserker.components.pipelines import check_language
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.running import run_function
 from spacy_parserker.training import run
 from spacy_parserker.training.readers import make_text_reader, make_tree_reader
 
-from .train import choose_corpus, parse_settings, reader_settings
+from .variables import Variables
 
 
-def train_classic(
-    parser: Literal["ccm", "prpn", "branching"],
-    output: Path,
-    gum: Annotated[Path, Option()],
-    corpus: str = "",
-    encoding: str = "utf-8",
-    reading: str = "",
-    lang: str = "en",
-    tags: Annotated[str, Option(help='For CCM: "gold", or a pipeline with a tagger.')] = "",
-    seed: int = 0,
-    settings: Annotated[str, Option("--set")] = "",
-) -> None:
-    corpora = [] if parser == "branching" else [choose_corpus(corpus, gum, lang)]
-    config = {"seed": seed} | parse_settings(settings)
-    options = {"encoding": encoding} | reader_settings(reading, section="")
-    fit(parser, config, corpora, output, lang, options, tags if parser == "ccm" else "")
+def train_classic(given: Variables) -> None:
+    parser, config = given.name, {"seed": given.seed} | given.settings
+    corpora = [] if parser == "branching" else [given.choose_corpus()]
+    options = {"encoding": given.encoding} | given.reader_options
+    fit(parser, config, corpora, given.output, given.lang, options, given.tags)
 
 
 def fit(
@@ -72,7 +59,3 @@ def _docs(nlp: Language, corpus: Path, options: dict[str, Any], gold_tags: bool)
         for token, tagged in zip(example.predicted, example.reference, strict=True):
             token.tag_ = tagged.tag_
     return [example.predicted for example in examples]
-
-
-if __name__ == "__main__":
-    run_function(train_classic)
