@@ -11,10 +11,13 @@ import tempfile
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
+import filelock
 import smart_open
 
 from .errors import Option, ParserkerError, ParserkerWarning, first_line
@@ -58,6 +61,8 @@ def list_files(
         if path.is_dir():
             for file in sorted(_walk(path, own)):
                 (files if _holds_text(file, encoding) else skipped).append(file)
+        elif _is_standard_output(0 if path == STDIN else path):
+            raise ParserkerError(f"{path} is both the input and the output. Write to another file.")
         elif path == STDIN or path.exists():
             files.append(path)
         else:
@@ -103,8 +108,10 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> I
     """A file's lines, with plain newlines."""
     number = 0
     try:
-        with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors) as file:
-            for number, line in enumerate(file, 1):
+        with open_bytes(path) as data, io.TextIOWrapper(data, encoding, errors, "") as file:
+            # Line ends that were converted twice are CR CR LF.
+            lines = (b for a, b in pairwise(chain([""], file)) if a[-1:] + b != "\r\r\n")
+            for number, line in enumerate(lines, 1):
                 if "\0" in line:
                     raise ParserkerError(
                         f"{path}, line {number}: has NUL characters, so it is not {encoding} text. "
@@ -112,6 +119,7 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> I
                         ENCODING,
                         ", as utf-16 or utf-16-le.",
                     )
+                line = line.replace("\r\n", "\n").replace("\r", "\n")
                 yield line.removeprefix("\ufeff")  # Files that were joined have several marks.
     except UnicodeError as error:
         before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
@@ -149,6 +157,24 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
 
 
+@contextmanager
+def claiming(path: Path) -> Iterator[None]:
+    """Keep other commands from writing a file while the block runs. A crash frees it too."""
+    lock = filelock.FileLock(path.with_name(f".{path.name[:50]}-{crc32(bytes(path)):x}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise ParserkerError(f"{path} is being written already. Wait, or name another.") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows keeps an open file, and the release removes it.
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         with replacing(folder / name) as scratch:
@@ -162,6 +188,10 @@ def _identify(path: Path | int) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_dev, status.st_ino
+
+
+def _is_standard_output(file: Path | int) -> bool:
+    return os.path.isfile(file) and _identify(file) == _identify(1)  # noqa: PTH113
 
 
 def _walk(root: Path, own: set[tuple[int, int] | None]) -> Iterator[Path]:

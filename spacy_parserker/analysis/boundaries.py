@@ -24,8 +24,8 @@ class Atom(NamedTuple):
 
     start: int
     end: int
-    is_word: bool
-    level: int
+    is_word: int  # A link, which is never cut, counts as all its words.
+    level: float
 
 
 def list_atoms(tree: Tree, at: int, first_level: int = SENTENCE) -> list[Atom]:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,6 +11,7 @@ from typer import Argument, Option
 
 from ..documents.reading import FORMATS, Reading
 from ..errors import ParserkerError
+from ..files import claiming
 from ..treebanks.kinds import KINDS
 
 Model = Annotated[
@@ -53,6 +55,7 @@ _READING = {
     ],
 }
 USUAL = Reading()
+_CLAIMS = ExitStack()  # The output files that are this command's until it ends.
 Command = Callable[..., None]
 
 
@@ -70,8 +73,10 @@ def for_input(*left_out: str, only_trees: bool = False) -> Callable[[Command], C
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(*arguments: Any, **values: Any) -> None:
-            reading = Reading(**{name: values.pop(name) for name in kinds if name in values})
-            command(*arguments, reading=reading, **values)
+            given = {name: values.pop(name) for name in kinds if name in values}
+            reading = Reading(**given, check_spacing=not values.get("lang"))
+            with _CLAIMS:
+                command(*arguments, reading=reading, **values)
 
         own = [*inspect.signature(command).parameters.values()]
         at = [each.name for each in own].index("reading")
@@ -91,6 +96,7 @@ def check_output(output: Path | None, overwrite: bool, option: str = "--output")
         return None
     if output.exists() and not output.is_file():
         raise ParserkerError(f"{output} is not a plain file. Name one, or leave {option} out.")
+    _CLAIMS.enter_context(claiming(output.resolve()))
     if output.exists() and not overwrite:
         raise ParserkerError(f"{output} exists. Choose another {option}, or add --overwrite.")
     return output.resolve()

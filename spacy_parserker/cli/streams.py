@@ -10,8 +10,10 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from ..documents.reading import (
+    MARKUP,
     Document,
     Reading,
+    as_markup,
     as_treebank,
     check_file,
     is_rereadable,
@@ -38,6 +40,8 @@ def open_documents(
         if kind in KINDS:
             trees = as_treebank(text, "--text", kind, reading)
             return [Document(sentences=[*trees.sentences], trees=[*trees.trees])]
+        if kind in MARKUP:
+            return [as_markup(text, kind, reading)]
         check_setting("--input-format", kind, kind in (None, "text"), "text, or name a file")
         return [Document(split_lines(text))]
     paths = paths or [STDIN]

@@ -63,6 +63,8 @@ def _parse_text(
         for place, document in documents:
             lines = list(document.lines)
             passages = list(cut_passages(nlp, document._replace(lines=lines), "", reading))
+            if document.markup and not passages:  # It may be all code, which is still cut.
+                passages = [Passage("", 0, "")]
             text = "".join(lines) or "\n".join(passage.text for passage in passages)
             source = Source(place, document, text)
             yield from ((source, passage) for passage in passages)

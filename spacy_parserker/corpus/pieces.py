@@ -1,13 +1,16 @@
 """Whole documents, cut into pieces within a length."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any
 
 from ..analysis.boundaries import PARAGRAPH, SENTENCE, Atom, list_atoms
 from ..analysis.cutting import Length, choose_cuts
 from ..doc import getters
 from .parsed import ParsedPassage
+from .sections import cut_sections
 from .streaming import DOCUMENT
 
 
@@ -18,15 +21,25 @@ def cut_documents(passages: Iterable[ParsedPassage], length: Length) -> Iterator
     """
     for (_, document, text), own in groupby(passages, key=lambda passage: passage.source):
         atoms = [atom for passage in own for atom in _place_atoms(passage)]
-        if not atoms:
+        sections = [atoms]
+        if markup := document.markup:
+            text, sections = markup.source, [*cut_sections(markup, atoms)]
+        if not any(sections):
             continue
-        if atoms[0].start:  # The document opens with white space.
-            atoms.insert(0, Atom(0, atoms[0].start, False, PARAGRAPH))
+        if opening := sections[0][0].start:  # The document opens with white space.
+            sections[0].insert(0, Atom(0, opening, False, PARAGRAPH))
         names = {"file": document.file, DOCUMENT: document.id, "record": document.number}
-        known = {key: name for key, name in names.items() if name is not None}
-        for first, last in pairwise(choose_cuts(atoms, length)):
-            start, end = atoms[first].start, atoms[last - 1].end
-            space = text[end : atoms[last].start if last < len(atoms) else None]
+        known: dict[str, Any] = {key: name for key, name in names.items() if name is not None}
+        bounds = [
+            (atoms[first].start, atoms[last - 1].end)
+            for atoms in sections
+            for first, last in pairwise(choose_cuts(atoms, length))
+        ]
+        for (start, end), (following, _) in pairwise([*bounds, (len(text), 0)]):
+            if markup:
+                above = bisect_left(markup.headings, end, key=itemgetter(0))
+                known["headings"] = markup.headings[above - 1][1] if above else []
+            space = text[end:following]
             yield known | {"start": start, "end": end, "text": text[start:end], "space": space}
 
 

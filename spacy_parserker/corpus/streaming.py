@@ -2,24 +2,33 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+import regex
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.texts import line_doc, passages, sentence_doc
+from ..documents.markup import Places
 from ..documents.reading import Document, Reading, Tokens
+from ..errors import Option, ParserkerError
 from ..trees.tree import Phrase, Tree
 
 T = TypeVar("T")
 BATCH_CHARACTERS = 60_000
 DOCUMENT = "document"  # The key of a record's id, in JSON output and in ``Doc.user_data``.
+# A run of letters that is longer than most words, in a script that is written without spaces.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{4,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{10,}"
+)
 
 
 class Passage(NamedTuple):
     """The text of one Doc: a paragraph, a line, or a treebank's sentence with its tokens.
 
     tree: a given tree's tags, and each phrase's fields with its function tags.
+    places: in Markdown or HTML, where the prose lies in the source.
     """
 
     document: str
@@ -28,6 +37,7 @@ class Passage(NamedTuple):
     is_line: bool = False
     tokens: Tokens | None = None
     tree: tuple[Sequence[str], list[tuple]] | None = None
+    places: Places = ()
 
     def read_tree(self) -> Tree:
         assert self.tokens and self.tree
@@ -55,13 +65,32 @@ def cut_passages(
         text = "".join(token + " " * space for token, space in zip(tokens, spaces, strict=True))
         yield Passage(name, start, text, tokens=(tokens, spaces))
         start += len(text) + 1
-    if reading.lines or reading.tokenized:
-        for line in document.lines:
-            text = line.strip(" \t\r\n" if reading.tokenized else None)
-            yield Passage(name, start + line.find(text), text, is_line=True)
-            start += len(line)
-    else:
-        yield from (Passage(name, *each) for each in passages(nlp, document.lines))
+    lines, is_line = iter(document.lines), reading.lines or reading.tokenized
+    head = [*islice(lines, 20)]
+    if reading.check_spacing and not reading.tokenized and nlp.lang not in ("zh", "ja", "th"):
+        _check_spacing("".join(head)[:2000], document.file or name or "The text")
+    whole = chain(head, lines)
+    for start, text in _cut_lines(whole, reading.tokenized) if is_line else passages(nlp, whole):
+        places = document.markup.find_places(start, start + len(text)) if document.markup else ()
+        yield Passage(name, start, text, is_line, places=places)
+
+
+def _cut_lines(lines: Iterable[str], tokenized: bool) -> Iterator[tuple[int, str]]:
+    start = 0
+    for line in lines:
+        text = line.strip(" \t\r\n" if tokenized else None)
+        yield start + line.find(text), text
+        start += len(line)
+
+
+def _check_spacing(text: str, name: str) -> None:
+    """Refuse text in which a tokenizer that needs spaces would take whole clauses for words."""
+    if 2 * sum(map(len, _UNSPACED.findall(text))) > len(regex.findall(r"[\p{L}\p{M}]", text)):
+        raise ParserkerError(
+            f"{name} has no spaces between its words. Name its language with ",
+            Option("lang"),
+            ", such as zh, ja or th. Any other language reads it as it is.",
+        )
 
 
 def make_docs(nlp: Language, documents: Iterable[Document], reading: Reading) -> Iterator[Doc]:

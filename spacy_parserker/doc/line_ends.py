@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from .stops import Words, ends_in_stop, first_word
+from .stops import ITEM_NUMBER, Words, ends_in_stop, first_word
 
 _NEARBY = 3  # A line is short or full beside this many lines on either side.
 _WIDEST = 200  # Nobody wraps text at more characters.
@@ -13,7 +13,7 @@ _NARROWEST = 16  # Nor at fewer.
 _BULLET = re.compile(r"[•‣⁃◦▪▫●○■□►▶➢➤✓✔☐☑・\uf0b7\uf0a7]|#{1,6} ")
 # What may open an item, and may also fall at the start of a line of prose.
 _MARKER = re.compile(
-    r"(?:[-*+–—·|]|\d{1,3}(?:\.\d{1,3})*[.)]|\[\d{1,3}\]|(?:[a-zA-Z]|[ivxIVX]{2,4})\."
+    r"(?:[-*+–—·|]|" + ITEM_NUMBER + r"[.)]|\[\d{1,3}\]|(?:[a-zA-Z]|[ivxIVX]{2,4})\."
     r"|\(?(?:[a-zA-Z]|[ivx]{2,4}|\d{1,3})\)) |\d{1,3}[、）]"
 )
 _FIRST_MARKER = re.compile(r"[-*+–—·|]|\(?[1ai][.)、）]")

@@ -27,8 +27,9 @@ _QUOTE = re.compile(
     r'(?P<closes>(?<=[^ (])"(?!\w)|"(?= [.,;?!])|(?<=, )"(?= [a-z]))'
     r'|(?P<opens>"(?=\w)|^"|(?<=: )")|"'
 )
+ITEM_NUMBER = r"(?!(?:1[5-9]|20)\d\d\b)\d{1,5}(?:\.\d{1,3})*"  # It is no year.
 _ENUMERATOR = re.compile(
-    r"(?:^\W{0,4}(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}|P\.S)|: [1aAiI]) ?$"
+    r"(?:^\W{0,4}(?:" + ITEM_NUMBER + r"|[a-zA-Z]|[IVX]{2,4}|[ivx]{2,4}|P\.S)|: [1aAiI]) ?$"
 )
 # Who spoke, after a quoted question, where no lower case shows that the sentence goes on.
 _SPEAKER = re.compile(
@@ -37,10 +38,16 @@ _SPEAKER = re.compile(
     r"|demand|wonder|add|repeat|respond|[ie]nquire?)(?:s|ed)?)\b"
     r"|[とっ]|[^“「。，]{1,8}[說说問问道喊]。"
 )
+# A name and a verb with nothing after it, as in "Anna laughed.", tell of the speaker too.
+_GESTURE = re.compile(r"(?:[A-Z][\w.'’-]* ){1,3}(?:\w+ly )?[a-z]{2,}ed(?: \w+ly)?[.,]")
 # The languages that write "3rd" as "3.".
 _ORDINALS = re.compile("bs|cs|da|de|dsb|et|eu|fi|fo|hr|hsb|hu|is|lb|lv|nb|nn|pl|sk|sl|sr|tr")
 # English words that sentencex takes for abbreviations, such as those of Illinois and Oregon.
 _PLAIN_WORDS = re.compile("arc|ark|art|con|fed|fig|ill|miss|ok|ore|ref|reps?|sec|OK|ID|LA")
+# Abbreviations that sentencex lacks, most of which come before an amount.
+_BEFORE_AMOUNT = re.compile(
+    "abt|appro?x?|appx|avg|ca|circ|diam|esp|est|excl|incl|max|min|qty|resp|tel|temp|vols?|wt"
+)
 _CONTEXT = 40  # How many characters sentencex is shown on either side of a stop.
 _ASIDE = 200  # The most characters in a quotation or an aside that stays inside its sentence.
 
@@ -153,8 +160,10 @@ def _ends_sentence(
         return False
     if word[0].islower() and (between.strip() or re.search(r"\w.*[¿¡]", before[-60:])):
         return False
-    if marks and stop[0] != "." and _SPEAKER.match(text, start, start + 60):
-        return False
+    if marks and stop[0] != ".":
+        is_gesture = _GESTURE.match(text, start, start + 60) and not words.opens_sentence(word[0])
+        if is_gesture or _SPEAKER.match(text, start, start + 60):
+            return False
     if stop[0] == ".":
         if _ENUMERATOR.search(before) or not (between or word[0][1:].islower()):
             return False
@@ -177,6 +186,8 @@ def _judge_full_stop(before: str, word: str, words: Words) -> bool | None:
     if not last.isalpha():
         return False if word.islower() and "." in last else None
     if last in ("Mr", "Mrs", "Ms") or (words.is_title(last) and not words.opens_sentence(word)):
+        return False
+    if _BEFORE_AMOUNT.fullmatch(last.lower()) and not word.istitle():
         return False
     if words.lang == "en" and _PLAIN_WORDS.fullmatch(last) and word.istitle() and word.isalpha():
         return True if len(word) > 1 else None  # But "fig. A" goes on.

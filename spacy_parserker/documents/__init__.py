@@ -1,1 +1,1 @@
-"""Reading documents: text, tables and JSON."""
+"""Reading documents: text, Markdown, HTML, tables and JSON."""

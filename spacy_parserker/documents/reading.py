@@ -13,14 +13,19 @@ from ..files import STDIN, plain_suffix, read_lines, wrong_encoding
 from ..treebanks import conllu, kinds
 from ..treebanks.reading import declared_encoding, read_string
 from ..trees.tree import Tree
-from .records import Skip, read_json, read_table, sniff_records
+from .html import read_html
+from .markup import Markup
+from .records import Skip, read_json, sniff_records
 
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", *kinds.KINDS)
+MARKUP = ("markdown", "html")
+FORMATS = ("text", *MARKUP, "jsonl", "json", "csv", "tsv", *kinds.KINDS)
 _SUFFIXES = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv"},
+    **dict.fromkeys([".md", ".markdown", ".mdown", ".mkd", ".rmd", ".qmd"], "markdown"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
 }
-_PROSE = (".txt", ".md")  # The endings of files that are never taken for tables.
+_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html[\s>])", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r?\n|\r)|[^\r\n]+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 Tokens = tuple[Sequence[str], list[bool] | None]  # A sentence's, and which have a space after.
@@ -28,9 +33,10 @@ Tokens = tuple[Sequence[str], list[bool] | None]  # A sentence's, and which have
 
 @dataclass(frozen=True)
 class Reading:
-    """How files are read. Each field but the last is the option of that name.
+    """How files are read. Each field but the last two is the option of that name.
 
     keep_trees: take a treebank's trees as they are, and not just their tokens.
+    check_spacing: refuse text that has no spaces, as no language was named.
     """
 
     encoding: str = "utf-8"
@@ -41,6 +47,7 @@ class Reading:
     skip_bad_trees: bool = False
     word_lemma: bool = False
     keep_trees: bool = False
+    check_spacing: bool = False
 
     def __post_init__(self) -> None:
         known = self.input_format in (None, *FORMATS)
@@ -54,6 +61,7 @@ class Document(NamedTuple):
 
     number: a record's line, row or place in an array.
     file: its file's path, if a command was given that.
+    markup: the Markdown or HTML whose prose the lines are.
     """
 
     lines: Iterable[str] = ()
@@ -62,6 +70,7 @@ class Document(NamedTuple):
     number: int | None = None
     trees: Iterable[Tree] = ()
     file: str | None = None
+    markup: Markup | None = None
 
     def read_text(self) -> str:
         """The whole text. Each of a treebank's sentences is a paragraph."""
@@ -89,9 +98,13 @@ def read_documents(file: Path, reading: Reading, skip: Skip = refuse) -> Iterato
 
     if kind == "text":
         yield Document(checked(chain(head, lines)))
+    elif kind in MARKUP:
+        yield as_markup("".join(checked(chain(head, lines))), kind, reading)
     elif kind in kinds.KINDS:
         yield as_treebank("".join(checked(chain(head, lines))), str(file), kind, reading)
     else:
+        from .tables import read_table
+
         records = (
             read_table(checked(chain(head, lines)), str(file), kind, reading.field)
             if kind in ("csv", "tsv")
@@ -105,6 +118,14 @@ def as_treebank(text: str, source: str, kind: str, reading: Reading) -> Document
     if reading.keep_trees:
         return Document(trees=_read_trees(text, source, kind, reading))
     return Document(sentences=_read_sentences(text, source, kind, reading))
+
+
+def as_markup(source: str, kind: str, reading: Reading) -> Document:
+    from .markdown import read_markdown
+
+    read = read_html if kind == "html" else read_markdown
+    markup = read(source, reading.lines or reading.tokenized)
+    return Document(split_lines(markup.prose), markup=markup)
 
 
 def check_file(file: Path, reading: Reading, skip: Skip = refuse) -> None:
@@ -149,7 +170,8 @@ def _choose_kind(file: Path, head: str, reading: Reading) -> str:
         reading.input_format
         or _SUFFIXES.get(plain_suffix(file))
         or kinds.find_kind(file, head)
-        or sniff_records(head, None if plain_suffix(file) in _PROSE else reading.field)
+        or (_PAGE.match(head) and "html")
+        or sniff_records(head, None if plain_suffix(file) == ".txt" else reading.field)
         or "text"
     )
 

@@ -1,29 +1,16 @@
-"""The texts and ids in JSON Lines, JSON arrays, CSV and TSV."""
+"""The texts and ids in records, and reading them from JSON."""
 
 import json
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import Option, ParserkerError, first_line
 
 Skip = Callable[[ParserkerError], None]  # Told of a record that cannot be read. It may raise.
 _JSON = json.JSONDecoder(parse_int=Decimal)  # Python's int refuses a very long number.
-# What DuckDB is told of each kind of table. It finds the rest, and skips a title above the header.
-_DIALECTS = {
-    "csv": """quote = '"', escape = '"', sample_size = 50""",
-    "tsv": "delim = '\t', sample_size = -1",  # Many TSV files have no quoting.
-}
-_SETTINGS = """header = true, all_varchar = true, comment = '',
-    max_line_size = 16_000_000, buffer_size = 16_000_000"""
-_TABLE_RULES = (
-    "Each row needs as many cells as the header. A cell that has a delimiter, a line end or a "
-    "double quote goes in double quotes, with those inside it doubled."
-)
 
 
 class Record(NamedTuple):
@@ -40,7 +27,7 @@ def sniff_records(head: str, field: str | None) -> str | None:
         return "json"
     first = head.lstrip("\n").partition("\n")[0].replace('"', "")
     names = re.split(r"[,;\t|](?! )", first)  # In prose, a comma has a space after it.
-    if field and len(names) > 1 and _find(names, field) is not None:
+    if field and len(names) > 1 and find_name(names, field) is not None:
         return "tsv" if "\t" in first else "csv"
     return None
 
@@ -66,54 +53,6 @@ def read_json(
             raise ParserkerError(f"{source}, line {number}: {problem}.") from None
 
     yield from _make_records(chain(first, filled), load, f"{source}, line", field, skip)
-
-
-def read_table(lines: Iterable[str], source: str, kind: str, field: str) -> Iterator[Record]:
-    """The rows under a table's header, less the empty ones."""
-    rows = _read_rows(lines, source, kind)
-    if not (names := next(rows, None)):
-        return
-    column, id_column, number = _find(names, field), _find(names, "id"), 0
-    if column is None:
-        raise ParserkerError(
-            f"{source} has no column {field!r}. Name the text's column with ",
-            Option("field"),
-            f": the header was read as {_list(names)}. If that is a title, remove it. ",
-            _TABLE_RULES,
-        )
-    for number, cells in enumerate(rows, 2):
-        # Tables that were joined repeat their header. In one column, that may well be a text.
-        if "".join(cells).strip() and (cells != names or len(names) == 1):
-            own = "" if id_column is None else cells[id_column].strip()
-            yield Record(number, own or None, cells[column])
-    if not number:  # A last row with too many cells is taken for the header.
-        raise ParserkerError(f"{source} has no row under {_list(names)}. {_TABLE_RULES}")
-
-
-def _read_rows(lines: Iterable[str], source: str, kind: str) -> Iterator[list[str]]:
-    """A table's header and then its rows. DuckDB reads them from a copy in plain UTF-8."""
-    import duckdb
-
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        duckdb.connect(
-            config={"threads": 1, "memory_limit": "200MB", "temp_directory": folder}
-        ) as database,
-    ):
-        with (copy := Path(folder, "table")).open("wb") as file:
-            # DuckDB might take apostrophes for quotes, so NUL, which no text has, stands for them.
-            file.writelines(line.replace("'", "\0").encode() for line in lines)
-        if not copy.stat().st_size:
-            return
-        try:
-            database.execute(f"FROM read_csv(?, {_SETTINGS}, {_DIALECTS[kind]})", [str(copy)])
-            names = [column[0] for column in database.description]
-            for row in chain([names], iter(database.fetchone, None)):
-                yield [(cell or "").replace("\0", "'") for cell in row]
-        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
-            line = re.search(r"Line: (\d+)", str(error))
-            place = f"{source}, line {line[1]}" if line else source
-            raise ParserkerError(f"{place}: cannot be read as a table. {_TABLE_RULES}") from None
 
 
 def _runs_on(line: str) -> bool:
@@ -158,25 +97,25 @@ def _read_object(value: Any, origin: str, field: str) -> tuple[str | None, str]:
     """An object's id and text. A bare string is a text, and null is an empty one."""
     fields = value if isinstance(value, dict) else {field: value}
     names, values = list(fields), list(fields.values())
-    if (column := _find(names, field)) is None:
+    if (column := find_name(names, field)) is None:
         raise ParserkerError(
             f'{origin}: each {origin.split()[-2]} must be an object like {{"{field}": "..."}}. '
             "Name the text's field with ",
             Option("field"),
-            f": this one has {_list(names)}.",
+            f": this one has {list_names(names)}.",
         )
     text = "" if values[column] is None else values[column]
     if not isinstance(text, str):
         raise ParserkerError(
             f"{origin}: {field!r} is no string. Name the text's with ", Option("field"), "."
         )
-    own = None if (at := _find(names, "id")) is None else values[at]
+    own = None if (at := find_name(names, "id")) is None else values[at]
     if re.search("[\ud800-\udfff]", f"{own}{text}"):
         raise ParserkerError(f"{origin}: has half a character. Make it valid Unicode.")
     return None if own in (None, "") else str(own), text
 
 
-def _find(names: Sequence[str], wanted: str) -> int | None:
+def find_name(names: Sequence[str], wanted: str) -> int | None:
     """A name's position, if need be in another case or with spaces around it."""
     if wanted in names:
         return names.index(wanted)
@@ -184,5 +123,5 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
     return plain.index(wanted.casefold()) if wanted.casefold() in plain else None
 
 
-def _list(names: Sequence[str]) -> str:
+def list_names(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:50]) for name in names[:12]) or "none"

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeline, make_coder
 from ..corpus.streaming import Passage
 from ..doc import getters
+from ..documents.markup import locate
 from ..errors import first_line
 from .manifest import PENDING, shard_path
 from .rows import Row, make_rows
@@ -64,7 +65,8 @@ class ShardWriter:
         rows: list[Row] = []
         for sentence in getters.sentences(doc, self.prefix):
             tree, at = getters.read_tree(sentence, self.prefix), getters.locate_text(sentence)
-            rows += make_rows(passage.document, passage.start + at, tree, self.coder)
+            start = locate(passage.places, passage.start + at)
+            rows += make_rows(passage.document, start, tree, self.coder)
         return rows
 
 
