@@ -164,9 +164,13 @@ def test_format_1_classic_parsers_open(kind):
     assert [sentence._.parse_string for sentence in nlp(expected["text"]).sents] == expected[kind]
 
 
-def test_format_3_weights_keep_their_function_tags_and_calibration(make_nlp):
+@pytest.mark.parametrize("version", [3, 4])
+def test_stored_weights_keep_their_function_tags_and_calibration(make_nlp, version):
+    """The two fixtures hold the same model."""
+    folder = FIXTURES / f"v{version}/labelled"
+    assert json.loads((folder / "parserker.json").read_text())["format"] == version
     expected = json.loads((FIXTURES / "v3/labelled.json").read_text())
-    nlp = make_nlp(pretrained=str(FIXTURES / "v3/labelled"))
+    nlp = make_nlp(pretrained=str(folder))
     doc = nlp(expected["text"])
     assert doc[:]._.parse_string == expected["tree"]
     assert [list(span._.functions) for span in doc._.constituents] == expected["functions"]

@@ -87,3 +87,11 @@ def test_a_format_3_index_opens():
         0,
     )
     assert index.count("boat") == 1
+
+
+def test_a_format_2_index_of_a_model_with_function_tags_is_searched_by_phrase():
+    folder = ROOT / "tests/fixtures/v3/labelled-index"
+    manifest, index = json.loads((folder / "manifest.json").read_text()), open_index(folder)
+    model = index.load_model().get_pipe("parserker").load_model()
+    assert manifest["format"] == 2 and manifest["fingerprint"] != model.fingerprint
+    assert [index.similar("It sank.")[0][key] for key in ("text", "distance")] == ["It sank.", 0]
