@@ -54,14 +54,25 @@ def make_record(
         bounds = (0, size) if is_root else (starts[node.start], ends[node.end - 1])
         chains.setdefault(bounds, []).append(node)
     for span in given:
-        if (own := [x for x in span if not x.text.isspace()]) and len(own) < len(span):
+        own = [x for x in span if not x.text.isspace()]
+        wide = span.start_char - at, span.end_char - at
+        if chains and len(own) == len(tokens):  # The root may have more white space than it.
+            chains.setdefault(wide, [chains[0, size][0]._replace(label="")])
+        elif 0 < len(own) < len(span):
             tight = own[0].idx - at, own[-1].idx + len(own[-1]) - at
-            chains = _take_in_space(chains, tight, (span.start_char - at, span.end_char - at))
+            chains = _take_in_space(chains, tight, wide)
+    return Record(at, at + size, _list_columns(tree, chains, sentence.text, starts))
+
+
+def _list_columns(
+    tree: Tree, chains: dict[Bounds, list[Phrase]], text: str, starts: Sequence[int]
+) -> dict[str, Any]:
+    """A record's values. ``starts`` has the character at which each of the tree's tokens starts."""
     order = sorted(chains, key=lambda bounds: (bounds[0], -bounds[1]))
     rows = [chains[bounds] for bounds in order]
     values: dict[str, Any] = {
         "format": FORMAT,
-        "checksum": make_checksum(sentence.text),
+        "checksum": make_checksum(text),
         "bits": tree.bits,
         "starts": [start for start, _ in order],
         "ends": [end for _, end in order],
@@ -73,14 +84,14 @@ def make_record(
         values["labels"] = [[x.label for x in chain if x.label] for chain in rows]
         values["functions"] = [[[*x.functions] for x in chain if x.label] for chain in rows]
         values["tags"] = [[*pair] for pair in zip(starts, tree.tags, strict=True)]
-    return Record(at, at + size, values)
+    return values
 
 
 def _take_in_space(
     chains: dict[Bounds, list[Phrase]], tight: Bounds, wide: Bounds
 ) -> dict[Bounds, list[Phrase]]:
     """Add a row for a node with the white space at its ends, and widen the rows above it."""
-    if tight not in chains:  # It has no word, or it is the whole sentence.
+    if tight not in chains:  # It has no word.
         return chains
     widened = {wide: [chains[tight][0]._replace(label="")]}
     for (start, end), chain in chains.items():

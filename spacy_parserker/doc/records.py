@@ -71,10 +71,9 @@ class Record:
         return spell_code(self.code(row), self.values["bits"])
 
     def find_word(self, text: str, start: int) -> int | None:
-        """A token's row. That of a sentence's only word is the root, punctuation and all."""
-        if len(self.bounds) == 1 and is_word(text):
-            return 0
-        return self.rows.get((start, start + len(text)))
+        """A token's row. A sentence's only word has the smallest, punctuation and all."""
+        row = self.rows.get((start, start + len(text)))
+        return len(self.bounds) - 1 if row is None and self._has_one_leaf and is_word(text) else row
 
     def list_under(self, row: int) -> range:
         """A row, and all the rows under it."""
@@ -91,6 +90,10 @@ class Record:
     @cached_property
     def _parents(self) -> list[int]:
         return find_parents(self.values["starts"], self.values["ends"])
+
+    @cached_property
+    def _has_one_leaf(self) -> bool:
+        return bool(self.bounds) and max(self.values["starts"]) < min(self.values["ends"])
 
     def make_key(self, prefix: str) -> Key:
         return "._.", f"{prefix}parserker:{self.values['checksum']:08x}", self.start, self.end
@@ -137,6 +140,12 @@ def find_record(doc: Doc, prefix: str, offset: int) -> Record | None:
     )
 
 
+def list_prefixes(doc: Doc) -> list[str]:
+    """The prefixes under which a Doc has records."""
+    parts = (key[1].rpartition("parserker:") for key in _list_extension_keys(doc))
+    return sorted({prefix for prefix, found, _ in parts if found})
+
+
 def user_data(doc: Doc) -> dict[Any, Any]:
     """``doc.user_data`` with its true type: the keys of extensions are tuples."""
     return doc.user_data
@@ -152,6 +161,8 @@ def _search(records: list[Record], offset: int) -> Record | None:
 
 
 def _list_keys(doc: Doc, prefix: str) -> list[Key]:
-    name = f"{prefix}parserker:"
-    keys = (key for key in user_data(doc) if isinstance(key, tuple) and len(key) == 4)
-    return [key for key in keys if key[0] == "._." and key[1].startswith(name)]
+    return [key for key in _list_extension_keys(doc) if key[1].startswith(f"{prefix}parserker:")]
+
+
+def _list_extension_keys(doc: Doc) -> Iterator[Key]:
+    return (x for x in user_data(doc) if isinstance(x, tuple) and len(x) == 4 and x[0] == "._.")

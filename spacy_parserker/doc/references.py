@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 
 from ..trees.tree import Phrase, Tree
 from . import getters
-from .records import read_records
+from .records import list_prefixes, read_records
 
 TREE_KEY = "constituents"  # The span group. A span's kb_id has its function tags.
 
@@ -24,10 +24,12 @@ def list_gold_spans(reference: Doc) -> list[Span] | None:
     """A reference's phrases, from its span group or as ``from_tree`` left them. None if neither."""
     if TREE_KEY in reference.spans:
         return sorted(reference.spans[TREE_KEY], key=lambda span: span.start)
-    records = read_records(reference, "")
-    # A model's own trees have codes, and are no gold.
-    is_given = records and all(x.is_labelled and not x.values["bits"] for x in records)
-    return list_spans(reference, "") if is_given else None
+    for prefix in list_prefixes(reference):
+        records = read_records(reference, prefix)
+        # A model's own trees have codes, and are no gold.
+        if records and all(x.is_labelled and not x.values["bits"] for x in records):
+            return list_spans(reference, prefix)
+    return None
 
 
 def list_spans(doc: Doc, prefix: str) -> list[Span]:

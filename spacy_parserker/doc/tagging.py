@@ -12,8 +12,8 @@ from . import getters
 from .placing import PlacedTree
 from .records import Record
 
-# For each record that was asked for a head: how many tokens its Doc had, and its rows' heads.
-_heads: WeakKeyDictionary[Record, tuple[int, dict[int, int]]] = WeakKeyDictionary()
+# For each record that was asked for a head: how many tokens its Doc had, and its nodes' heads.
+_heads: WeakKeyDictionary[Record, tuple[int, dict[Bounds, int]]] = WeakKeyDictionary()
 
 
 def head_word(span: Span, prefix: str) -> Token | None:
@@ -21,28 +21,28 @@ def head_word(span: Span, prefix: str) -> Token | None:
     heads = _read_heads(record, span, prefix)
     if row is None:
         return None
-    # A row has no place in the tree if it only adds white space to the next.
-    offset = heads[row] if row in heads else heads[row + 1]
-    head = span.doc.char_span(offset, offset + 1, alignment_mode="expand")
-    assert head is not None
-    return head[0]
+    doc, places = span.doc, range(span.start, span.end)
+    first, last = (
+        next(i for i in each if not doc[i].text.isspace()) for each in (places, reversed(places))
+    )
+    return doc[heads[first, last]]
 
 
 def list_heads(placed: PlacedTree, prefix: str) -> dict[Bounds, int]:
     """For each constituent of a tree, the position of its head word."""
-    heads = _read_heads(placed.record, placed.span, prefix)
-    positions = {token.idx: i for i, token in enumerate(placed.tokens)}
-    return {span: positions[heads[row]] for span, row in placed.rows.items() if row in heads}
+    heads, own = _read_heads(placed.record, placed.span, prefix), placed.tokens
+    positions = {token.i: i for i, token in enumerate(own)}
+    return {(a, b): positions[heads[own[a].i, own[b - 1].i]] for a, b in placed.rows}
 
 
-def _read_heads(record: Record, constituent: Span, prefix: str) -> dict[int, int]:
-    """For each row of a constituent's record, the character at which its head word starts."""
+def _read_heads(record: Record, constituent: Span, prefix: str) -> dict[Bounds, int]:
+    """Each node's head in a record, by its first and last token. White space does not count."""
     if not record.is_labelled:
         raise needs_categories("NP, and so no heads")
     if record not in _heads or _heads[record][0] != len(constituent.doc):
         [placed] = getters.read_trees(next(getters.sentences_over(constituent, prefix)), prefix)
-        heads, tokens = find_content_heads(placed.tree), placed.tokens
-        found = {row: tokens[heads.get(span, span[0])].idx for span, row in placed.rows.items()}
+        heads, at = find_content_heads(placed.tree), [token.i for token in placed.tokens]
+        found = {(at[a], at[b - 1]): at[heads.get((a, b), a)] for a, b in placed.rows}
         _heads[record] = len(constituent.doc), found
     return _heads[record][1]
 
