@@ -11,6 +11,7 @@ from torch import Tensor
 
 from ..batching import batch_by_size
 from ..devices import to_device
+from ..errors import ParserkerError
 from ..locking import ModelLock
 from ..weight_files import digest
 from .bert import Bert
@@ -68,7 +69,7 @@ class Encoder:
         self.engine, self.pieces = base.engine, base.pieces
         self.width, self.layers = base.engine.width, base.engine.layers
         self.frozen_layers, self.device = self.layers, torch.device("cpu")
-        self._lock = ModelLock()
+        self._lock, self._should_train = ModelLock(), False
 
     @cached_property
     def identity(self) -> EncoderId:
@@ -97,10 +98,20 @@ class Encoder:
     def unfreeze_above(self, frozen_layers: int, rank: int | None = None) -> None:
         """Let the layers above the first ``frozen_layers`` train, whole or at a low rank."""
         self.frozen_layers = frozen_layers
+        self._should_train = frozen_layers != self.layers or rank is not None
         self.delta.make_trainable(self.engine.weights, frozen_layers, rank)
 
     def trainable_parameters(self) -> dict[str, Tensor]:
-        return {name: x for name, x in self.delta.tensors.items() if x.requires_grad}
+        """What training changes. Only here is a wrong setting refused, so saved models open."""
+        found = {name: x for name, x in self.delta.tensors.items() if x.requires_grad}
+        if self._should_train and not found:
+            cause = f"has only {self.layers} layers" if self.is_frozen else "repeats one layer"
+            fix = "Lower it" if self.is_frozen else "Set it to 0"
+            raise ParserkerError(
+                f"The encoder {self.base.name} {cause}, so with frozen_layers at "
+                f"{self.frozen_layers} none of it would train. {fix}, or set it and rank to null."
+            )
+        return found
 
     def note_update(self) -> None:
         """Forget all that was worked out from the trainable parameters."""

@@ -7,7 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.func import functional_call
-from transformers import MODEL_MAPPING, AutoConfig, AutoModel, AutoTokenizer
+from transformers import (
+    MODEL_FOR_MASKED_LM_MAPPING,
+    MODEL_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+)
 from transformers.utils import logging
 
 from ..devices import to_device
@@ -17,6 +23,9 @@ from .delta import Delta
 from .engine import Engine
 from .hub import load_cache_first
 from .pieces import SPECIAL
+
+_USABLE = "a masked language model, such as one of BERT's kind"
+_BY_LAYER = ("layer_types", "attention_window")  # ModernBERT and Longformer list these.
 
 
 class TransformersEngine:
@@ -56,7 +65,10 @@ class TransformersEngine:
         self._merged = None
 
     def stored_tensors(self) -> dict[str, Tensor]:
-        return self._model.state_dict()
+        """A weight that has several names, as BART's embeddings do, is stored under the first."""
+        names = dict(self._model.named_parameters(remove_duplicate=False)).keys()
+        repeated = names - self.weights.keys()
+        return {name: x for name, x in self._model.state_dict().items() if name not in repeated}
 
     def to(self, device: torch.device) -> None:
         self.weights, self._merged = dict(self._model.to(device).named_parameters()), None
@@ -81,7 +93,11 @@ class TransformersEngine:
 
 def download_engine(name: str, revision: str | None, layers: int) -> Engine:
     config = load_cache_first(AutoConfig, name, "config.json", revision=revision)
-    config.num_hidden_layers = layers
+    # T5 and its kin need a second input, for their decoders.
+    needs_target = config.is_encoder_decoder and type(config) not in MODEL_FOR_MASKED_LM_MAPPING
+    usable = "max_position_embeddings" in config.to_dict() and not needs_target
+    check_setting("name", name, usable, f"{_USABLE}, which {config.model_type} is not")
+    config.update({"num_hidden_layers": layers, **_cut_lists(config.to_dict(), layers)})
     model = load_quietly(AutoModel, name, revision=revision, config=config, use_safetensors=True)
     if is_bert(config.to_dict()):
         return Bert(config.to_dict(), model.state_dict())
@@ -93,7 +109,8 @@ def count_layers(name: str, revision: str | None) -> int:
 
 
 def restore_engine(settings: Mapping[str, Any], tensors: dict[str, Tensor]) -> Engine:
-    config = _make_config(settings)
+    cut = _cut_lists(settings, settings.get("num_hidden_layers"))
+    config: Any = AutoConfig.for_model(**{**settings, **cut})
     model = load_quietly(MODEL_MAPPING[type(config)], None, config=config, state_dict=tensors)
     return TransformersEngine(model)
 
@@ -103,7 +120,7 @@ def download_tokenizer(name: str, revision: str | None) -> tuple[str, dict[str, 
     tokenizer: Any = load_cache_first(AutoTokenizer, name, "tokenizer.json", revision=revision)
     special = {kind: getattr(tokenizer, f"{kind}_token_id") for kind in SPECIAL}
     usable = None not in special.values()
-    check_setting("name", name, usable, "a masked language model, such as one of BERT's kind")
+    check_setting("name", name, usable, _USABLE)
     return tokenizer.backend_tokenizer.to_str(), special
 
 
@@ -136,8 +153,6 @@ def load_quietly(kind: Any, name: str | None, **settings: Any) -> Any:
     return model
 
 
-def _make_config(settings: Mapping[str, Any]) -> Any:
-    """A config whose list of layers, if it has one as ModernBERT's does, is cut to those kept."""
-    kinds = settings.get("layer_types")
-    cut = {"layer_types": kinds[: settings["num_hidden_layers"]]} if kinds else {}
-    return AutoConfig.for_model(**{**settings, **cut})
+def _cut_lists(settings: Mapping[str, Any], layers: int | None) -> dict[str, list]:
+    """The settings that have a value for each layer, cut to the layers that are kept."""
+    return {x: settings[x][:layers] for x in _BY_LAYER if isinstance(settings.get(x), list)}

@@ -23,7 +23,9 @@ def resolve_precision(precision: str, device: torch.device, is_bert: bool) -> st
     """The precision that will run: "fastest" becomes another, and one that cannot is refused."""
     has_int8 = precision != "fp32" and is_bert and device.type == "cpu" and onednn.has_int8()
     if precision == "fastest":
-        if device.type == "cuda" or (has_int8 and onednn.has_features("amx_bf16")):
+        if device.type == "cuda":  # Before compute capability 8, bf16 is only emulated.
+            return "bf16" if torch.cuda.get_device_capability(device)[0] >= 8 else "fp32"
+        if has_int8 and onednn.has_features("amx_bf16"):
             return "bf16"
         return "int8" if has_int8 else "fp32"
     if precision == "int8" and not has_int8:

@@ -94,13 +94,15 @@ def test_faster_precisions_come_close(roberta, name):
 @pytest.mark.parametrize(
     "device, features, packed, expected",
     [
-        ("cuda", [], False, "bf16"),
+        ("cuda:0", [], False, "bf16"),
+        ("cuda:1", [], False, "fp32"),
         ("cpu", ["amx_bf16"], True, "bf16"),
         ("cpu", ["avx2"], True, "int8"),
         ("cpu", [], False, "fp32"),
     ],
 )
 def test_fastest_follows_the_processor(monkeypatch, device, features, packed, expected):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda x: [(8, 0), (7, 5)][x.index])
     monkeypatch.setattr(onednn, "has_int8", lambda: True)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
     assert precision.resolve_precision("fastest", torch.device(device), packed) == expected
