@@ -111,6 +111,13 @@ def make_encoder(
     return EncoderModel(EncoderShim(EncoderSettings(**arguments)))
 
 
+@registry.architectures("spacy-parserker.Tok2Vec.v1")
+def make_tok2vec(encoder: dict[str, Any], pooling: Any, grad_factor: float = 1.0) -> Any:
+    from .components.transformer import build_tok2vec
+
+    return build_tok2vec(make_encoder(**encoder), pooling, grad_factor)
+
+
 @registry.loggers("spacy-parserker.Logger.v1")
 def make_logger() -> Callable:
     """The training log. It stands here because every new pipeline imports all the loggers."""

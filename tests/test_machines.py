@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import spacy
@@ -22,11 +23,12 @@ from project.scripts.variables import Variables
 from spacy_parserker import running, transformer_config
 from spacy_parserker.benchmarks import device
 from spacy_parserker.chart import PRUNED, Chart, backends, cpu_kernels, reference
-from spacy_parserker.components import pipelines
+from spacy_parserker.components import pipelines, transformer
 from spacy_parserker.devices import to_device
 from spacy_parserker.encoders import delta, onednn, other_families
 from spacy_parserker.encoders.download import download_base
 from spacy_parserker.errors import ParserkerError, ParserkerWarning
+from spacy_parserker.indexes import distributed
 from spacy_parserker.model import decoding
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.training import run, teaching
@@ -66,9 +68,10 @@ def gpus(monkeypatch):
     """A machine with CUDA. Gives the numbers of the GPUs that were chosen."""
     chosen = []
     monkeypatch.setattr(compat, "has_cupy_gpu", True)
+    monkeypatch.setattr(compat, "has_torch_cuda_gpu", True)
     monkeypatch.setattr(spacy, "prefer_gpu", lambda number=0: chosen.append(number) or True)
     current = lambda: torch.device("cuda", chosen[-1]) if chosen else torch.device("cpu")  # noqa: E731
-    monkeypatch.setattr(pipelines, "get_torch_default_device", current)
+    monkeypatch.setattr(transformer, "get_torch_default_device", current)
     return chosen
 
 
@@ -85,6 +88,35 @@ def test_a_gpus_number_holds_for_teachers_and_evaluate(gpus, monkeypatch, tmp_pa
 def test_mps_is_used_only_when_asked_for(gpus, monkeypatch):
     monkeypatch.setattr(compat, "has_cupy_gpu", False)
     assert [pipelines.choose_device(None), pipelines.choose_device(True)] == [False, True]
+
+
+@pytest.mark.parametrize("missing", ["has_cupy_gpu", "has_torch_cuda_gpu"])
+def test_workers_take_the_cpu_unless_cupy_and_torch_have_the_gpu(gpus, monkeypatch, missing):
+    monkeypatch.setattr(compat, missing, False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    runner, started = distributed.LocalRunner(), []
+    runner._run = lambda arguments, workers, _: started.append((arguments[-1], workers)) or []
+    list(runner(("folder", None), [{}] * 5))
+    assert started == [(False, 3)] and not gpus
+
+
+@pytest.mark.parametrize("gpu", [None, True, False])
+def test_a_clusters_worker_needs_its_gpu_only_if_asked(monkeypatch, gpu):
+    ray = MagicMock(cluster_resources=lambda: {"GPU": 1, "CPU": 2})
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    monkeypatch.setitem(sys.modules, "ray.data", ray.data)
+    monkeypatch.setattr(distributed, "find_spec", lambda _: True)
+    distributed.RayRunner("auto")._run(("folder", gpu), [{}])
+    assert ray.data.from_items().map.call_args.kwargs["fn_constructor_args"][-1] is gpu
+
+
+def test_cupy_with_a_cpu_build_of_torch(gpus, monkeypatch, make_nlp, nlp):
+    monkeypatch.setattr(compat, "has_torch_cuda_gpu", False)
+    with pytest.raises(ParserkerError, match="CUDA build of PyTorch"):
+        pipelines.choose_device(True)
+    spacy.prefer_gpu()
+    assert nodes(make_nlp()(TEXT)) == nodes(nlp(TEXT))
 
 
 def test_copies_wait_on_mps(monkeypatch):

@@ -2,11 +2,13 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import srsly
-from spacy.language import Language
+from spacy.language import FactoryMeta, Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -37,8 +39,10 @@ class Parser:
     _pipeline: Language | None = None  # Its pipeline, until that has been warned of.
 
     def join(self, nlp: Language) -> Self:
-        """Note the pipeline, so as to warn if another parser in it has the same prefix."""
+        """Note the pipeline, to warn of a shared prefix, and tell it what its parsers write."""
         self._pipeline = nlp
+        # spaCy keeps one description for each factory, and has no hook for one component's.
+        vars(nlp)["get_pipe_meta"] = partial(_describe_pipe, nlp)
         return self
 
     def parse(self, docs: list[Doc], by_doc: list[list[DocSentence]]) -> list[Tree]:
@@ -121,3 +125,12 @@ class Parser:
                 ParserkerWarning,
                 stacklevel=2,
             )
+
+
+def _describe_pipe(nlp: Language, name: str) -> FactoryMeta:
+    """``nlp.get_pipe_meta``, which ``analyze_pipes`` and the score weights read."""
+    meta, pipe = type(nlp).get_pipe_meta(nlp, name), dict(nlp.components).get(name)
+    if not isinstance(pipe, Parser):
+        return meta
+    assigns, score = pipe.settings.assigns, pipe.settings.score_name
+    return replace(meta, assigns=assigns, scores=[score], default_score_weights={score: 1.0})

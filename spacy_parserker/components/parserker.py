@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from thinc.api import Model, Optimizer, get_torch_default_device
+from thinc.api import Model, Optimizer
 from torch import Tensor
 
 from ..doc import extensions
@@ -30,7 +30,7 @@ from ..trees.tree import Tree
 from ..weight_files import Files
 from .base import Parser, Predictions, Scorer
 from .settings import Settings
-from .transformer import ARCHITECTURE, EncoderModel
+from .transformer import ARCHITECTURE, EncoderModel, find_device
 from .upstream import Upstream, read_vectors
 
 
@@ -55,7 +55,7 @@ class Parserker(Parser, TrainablePipe):
         self.settings, self.scorer, self.upstream = settings, scorer, Upstream(nlp, self)
         TrainablePipe.__init__(self, nlp.vocab, Model("parserker", _refuse_call), name)
         # Thinc's default device is a thread's own, and the model may load in another.
-        self._device, self._lock = get_torch_default_device(), ModelLock()
+        self._device, self._lock = find_device(), ModelLock()
         self._own: ParserModel | None = None
         self._warned_of_second_pass = False
         self._warned_of_scripts: set[str] = set()

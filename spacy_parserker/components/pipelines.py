@@ -10,7 +10,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import get_installed_models
 from thinc import compat
-from thinc.api import get_torch_default_device
 
 from ..doc.getters import read_tree, sentences
 from ..doc.texts import sentence_doc
@@ -22,6 +21,7 @@ from ..trees.punctuation import find_words
 from ..trees.tree import Tree
 from .base import Parser
 from .parserker import Parserker
+from .transformer import find_device
 
 
 def load_pipeline(
@@ -81,9 +81,10 @@ def choose_device(gpu: bool | None, number: int | None = None) -> bool:
     """
     if gpu is False:
         return not spacy.require_cpu()
-    in_use = number is None and get_torch_default_device().type != "cpu"
-    # Apple's MPS is used only when it is asked for.
-    found = in_use or (bool(gpu or compat.has_cupy_gpu) and spacy.prefer_gpu(number or 0))
+    in_use = number is None and find_device().type != "cpu"
+    # CUDA needs both CuPy and PyTorch. Apple's MPS is used only when it is asked for.
+    is_possible = compat.has_torch_cuda_gpu if compat.has_cupy_gpu else bool(gpu)
+    found = in_use or (is_possible and spacy.prefer_gpu(number or 0))
     if gpu and not found:
         raise ParserkerError(
             "A GPU was asked for, and spaCy finds none. Install a CUDA build of PyTorch and the "

@@ -30,6 +30,16 @@ class TreeSettings:
     def limits(self) -> Limits:
         return Limits(self.max_length, self.max_cells)
 
+    @property
+    def assigns(self) -> list[str]:
+        """What the component writes, in the terms of ``nlp.analyze_pipes``."""
+        spans = ["doc.spans"] if self.spans_key else []
+        return [f"doc._.{self.prefix}constituents", "token.is_sent_start", *spans]
+
+    @property
+    def score_name(self) -> str:
+        return f"spans_{self.prefix}constituents_f"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(TreeSettings):
@@ -59,6 +69,10 @@ class Settings(TreeSettings):
                 "A pretrained model brings its own bits, order and hidden layers. Leave those "
                 "settings out, or set pretrained to null and train a new model."
             )
+
+    @property
+    def assigns(self) -> list[str]:
+        return super().assigns + (["token.tag", "token.pos"] if self.set_tags else [])
 
     @property
     def shape(self) -> dict[str, int]:

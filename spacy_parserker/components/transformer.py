@@ -12,7 +12,9 @@ import torch
 from spacy.tokens import Doc
 from spacy_transformers import FullTransformerBatch, TransformerData, TransformerModel
 from spacy_transformers.data_classes import WordpieceBatch
-from thinc.api import Model, Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from spacy_transformers.layers import split_trf_batch, trfs2arrays
+from thinc import compat
+from thinc.api import Model, Optimizer, Shim, chain, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Ragged
 from torch import Tensor
 from transformers.utils import ModelOutput
@@ -39,7 +41,7 @@ class EncoderShim(Shim):
     def __init__(self, settings: EncoderSettings) -> None:
         super().__init__(None)
         # Thinc's default device is a thread's own, and the encoder may load in another.
-        self.settings, self.device, self._lock = settings, get_torch_default_device(), ModelLock()
+        self.settings, self.device, self._lock = settings, find_device(), ModelLock()
         self._waiting: Optimizer | None = None
         self._has_gradient = False
 
@@ -107,6 +109,7 @@ class EncoderModel(TransformerModel):
 
     def __init__(self, shim: EncoderShim) -> None:
         Model.__init__(self, "transformer", _forward, init=_init, dims={"nO": None}, shims=[shim])
+        self.attrs.update(replace_listener=_split_by_doc, replace_listener_cfg=_configure_tok2vec)
         self.shim, self.settings, self.precision = shim, shim.settings, shim.settings.precision
 
     @property
@@ -137,7 +140,7 @@ class _LazyBatch(FullTransformerBatch):
     def __init__(self, model: EncoderModel, docs: list[Doc], is_train: bool) -> None:
         vars(self).update(vars(FullTransformerBatch.empty(len(docs))))
         self._model, self._docs = model, docs
-        self._is_tuning = is_train and not model.encoder.is_frozen
+        self._is_tuning = is_train and bool(model.encoder.trainable_parameters())
 
     @cached_property
     def doc_data(self) -> list[TransformerData]:
@@ -152,10 +155,31 @@ class _LazyBatch(FullTransformerBatch):
     def unsplit_by_doc(self, arrays: list[list[Any]]) -> FullTransformerBatch:
         """The ``transformer`` component hands its listeners' gradient over through this."""
         if self._vectors.requires_grad:
-            pairs = zip(self._docs, arrays, strict=True)
-            rows = [xp2torch(own[0])[token_rows(doc), 0] for doc, own in pairs if len(doc)]
+            pairs = zip(filter(len, self._docs), arrays, strict=True)  # An empty Doc has none.
+            rows = [xp2torch(own[0])[token_rows(doc), 0] for doc, own in pairs]
             self._model.shim.backpropagate(self._vectors, torch.cat(rows))
         return self
+
+
+def build_tok2vec(encoder: EncoderModel, pooling: Model, grad_factor: float) -> Model:
+    """A layer with an encoder of its own: what ``nlp.replace_listeners`` makes of a listener."""
+    return chain(_split_by_doc(encoder), trfs2arrays(pooling, grad_factor))
+
+
+def _split_by_doc(encoder: Model) -> Model:
+    return chain(encoder, split_trf_batch())
+
+
+def _configure_tok2vec(encoder: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
+    settings = {name: x for name, x in encoder.items() if name != "@architectures"}
+    kept = {name: x for name, x in listener.items() if name in ("pooling", "grad_factor")}
+    return {"@architectures": "spacy-parserker.Tok2Vec.v1", "encoder": settings, **kept}
+
+
+def find_device() -> torch.device:
+    """Thinc's device, or the CPU if CuPy has a GPU that this build of PyTorch cannot use."""
+    is_unusable = compat.has_cupy_gpu and not compat.has_torch_cuda_gpu
+    return torch.device("cpu") if is_unusable else get_torch_default_device()
 
 
 def read_adam(optimizer: Optimizer) -> Adam:

@@ -141,7 +141,8 @@ class RayRunner:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         done = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
             self.writer,
-            fn_constructor_args=(MOST_TRIES, *others, on_gpu),
+            # Unless a GPU was asked for, a worker that cannot use its own takes the CPU.
+            fn_constructor_args=(MOST_TRIES, *others, gpu if on_gpu else False),
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=1),
             num_cpus=1,
             num_gpus=int(on_gpu),

@@ -56,7 +56,10 @@ class TrainableParserker(Parserker):
     @property
     def trainer(self) -> Trainer:
         if self._trainer is None:
-            transformer, model = self.upstream.require_encoder(), self.load_model()
+            transformer = self.upstream.require_encoder()
+            if not transformer.encoder.is_frozen:  # A listener may have tuned it in this update.
+                self._trained_on = None
+            model = self.load_model()
             views, factor = _make_views(transformer), transformer.settings.rate_factor
             self._trainer, self._trained_on = Trainer(model, self.objective, views, factor), None
         return self._trainer
@@ -160,18 +163,18 @@ def find_trainable(nlp: Language) -> TrainableParserker:
 def start_log(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -> tuple:
     """The log of ``spacy train``. Gives what spaCy calls after each step, and at the end."""
     parser, handled = find_trainable(nlp), sys.exception()
-    log = Log(parser.objective.prior_steps, stdout, stderr)
+    log, score = Log(parser.objective.prior_steps, stdout, stderr), parser.settings.score_name
 
     def log_step(info: dict[str, Any] | None) -> None:
         log.recent += filter(None, [parser.health])
         if info is not None and log.recent:
-            log.print_row(parser.trainer.step, info["other_scores"].get("spans_constituents_f"))
+            log.print_row(parser.trainer.step, info["other_scores"].get(score))
 
     def log_last_steps() -> None:
         if log.recent and sys.exception() is handled:  # spaCy calls this after an error too.
             config = nlp.config.interpolate()
             [dev] = resolve_dot_names(config, [config["training"]["dev_corpus"]])
-            log.print_row(parser.trainer.step, nlp.evaluate(dev(nlp)).get("spans_constituents_f"))
+            log.print_row(parser.trainer.step, nlp.evaluate(dev(nlp)).get(score))
 
     return log_step, log_last_steps
 
