@@ -20,7 +20,7 @@ _ENDING = re.compile(
     r"\.(mrg|ptb|trees?|penn|psd|prd|tbf|fid|gld|export|dbr|discbracket|\w*(gold|auto)_conll)"
 )
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?((\t[^\t\n]+){9}|( +\S+){5} +(\d+|_) +\S+ +_ +\S+$)", re.M)
-_XML = r"\s*+(?:(?:<!--(?s:.*?)-->|<[?!])[^<]*)*+"  # All before the first element.
+_XML = r"\s*+(?:(?:<!--(?s:.*?)(?:-->|\Z)|<[?!])[^<]*)*+"  # All before the first element.
 _ALPINO = re.compile(rf"{_XML}(<\w+[^>]*>\s*)?<alpino(_ds)?\b")
 # The header may be longer than the characters that are looked at.
 _TIGER = re.compile(
@@ -35,6 +35,7 @@ _UNREAD = {
     "AMR": r"(\s|#.*)*+\([a-z]\w* / [\w-]+\s*[:)]",
     "a CoNLL-2012 skeleton, which has no words": r"(\s|#.*)*+\S+\s+\d+\s+0\s+\[WORD\]",
     "CoNLL's IOB columns": r"\s*(-DOCSTART-\s|((\S+[ \t]+){2,3}([BI]-[A-Z]+|O)\n){3})",
+    "Malt-TAB": r"\s*(\S+\t[^\sa-z\d]+\t\d+(\t\S+)?\n){3}",
     "Stanford's list of dependencies": r"\s*[a-z:_]+\(\S+-\d+, \S+-\d+\)\n",
     "OntoNotes Normal Form": r"\s*-{20,}\s*Plain sentence:",
     "the Shakti Standard Format": r"(\s|<.*>)*+[01]\t\(\(\t",

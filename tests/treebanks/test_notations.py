@@ -187,6 +187,7 @@ def test_prose_stays_prose(text):
         ("# ::snt Go\n(g / go-02\n  :ARG0 (y / you))", "AMR"),
         (case("columns.gold_conll").replace("The", "[WORD]"), "skeleton"),
         ("He PRP B-NP\nleft VBD B-VP\n. . O\n", "IOB"),
+        ("He\tPRP\t2\nleft\tVBD\t0\n.\t.\t2\n", "Malt"),
         ("nsubj(left-2, He-1)\nroot(ROOT-0, left-2)", "Stanford"),
         ('<?xml version="1.0"?>\n<FoLiA xmlns="a"></FoLiA>', "FoLiA"),
     ],
