@@ -31,7 +31,7 @@ def read_markdown(source: str, by_line: bool = False) -> Markup:
     html, at = HtmlReader(builder), 0
     lines = [0, *(found.end() for found in re.finditer(r"\n|\Z", source))]
     # TOML's front matter differs from YAML's only in its fences.
-    fenced = re.sub(r"\A\+\+\+(\n.*?\n)\+\+\+$", r"---\1---", source, flags=re.S | re.M)
+    fenced = re.sub(r"\A\+\+\+( *\n.*?\n)\+\+\+(?= *$)", r"---\1---", source, flags=re.S | re.M)
     tokens = _PARSER.parse(fenced, env)
     for before, token in pairwise([Token("", "", 0), *tokens]):
         first, last = token.map or (0, 0)

@@ -45,7 +45,7 @@ SENTENCES = {
 }
 MARKDOWN = {
     "---\ntitle: x\n---\nGo\n===\nfer*ry* ~~a~~\nb  \nc": "Go|ferry a b c",
-    '+++\ntitle = "x"\n+++\n# Go #': "Go",
+    '+++ \ntitle = "x"\n+++ \n# Go #': "Go",
     'a &amp; `b c` \\* <http://x.y> ![alt](a.png) [d][r]\n\n[r]: /x "t"': "a & b c * d",
     "> [!NOTE]\n> a\n> b\n\n- [ ] c\n- * *d* 1\n1. 1 e": "a b|c|d 1|1 e",
     "| a | b \\| c |\n|---|---|\n| a | a |\n| x |": "a|b | c|a|a|x",
@@ -116,6 +116,15 @@ def test_every_command_reads_the_sentences(cli, tmp_path, name):
     query = "SELECT sentence_start, sentence FROM 'out/shards/*.parquet' WHERE node = 0"
     found = duckdb.sql(query).fetchall()
     assert len(found) > 3 and all(source.startswith(text[:4], at) for at, text in found)
+
+
+def test_markup_adds_nothing_to_the_measures(cli):
+    def measure(*arguments):
+        return cli("measure", "-m", "en_labelled_small", *arguments)
+
+    prose = SENTENCES["notes.md"][1].replace("|", "\n\n")
+    assert measure("-t", NOTES, "--input-format=markdown") == measure("-t", prose)
+    assert measure("-t", CODE, "--input-format=markdown") == measure("-t", "")
 
 
 def test_one_sentence_a_line(cli, tmp_path):
