@@ -84,7 +84,7 @@ def make_ccm(
     return CCM(name, _settings(locals()), scorer, classes, iterations, max_words, seed).join(nlp)
 
 
-@_factory("parserker_prpn", decoder="unbiased", embedding=200, hidden=400, epochs=8, seed=0)
+@_factory("parserker_prpn", decoder="unbiased", embedding=64, hidden=96, epochs=8, seed=0)
 def make_prpn(
     nlp: Language, name: str, scorer: Callable | None,
     prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,

@@ -17,7 +17,7 @@ LAYERS, SLOTS, LOOK_BACK, SHARPNESS = 2, 15, 5, 10.0
 class PRPN(nn.Module):
     """The three networks. ``words`` is [batch, steps]; among slots, the first is the nearest."""
 
-    def __init__(self, vocabulary: int, embedding: int, hidden: int, drop: float = 0.4) -> None:
+    def __init__(self, vocabulary: int, embedding: int, hidden: int) -> None:
         super().__init__()
         self.embed = nn.Embedding(vocabulary, embedding)
         self.bias = nn.Parameter(torch.zeros(vocabulary))
@@ -26,14 +26,13 @@ class PRPN(nn.Module):
         widths = [embedding] + [hidden] * (LAYERS - 1)
         self.readers = nn.ModuleList(_Reader(width, hidden) for width in widths)
         self.key, self.mix = nn.Linear(hidden, hidden), nn.Linear(2 * hidden, embedding)
-        self.drop = nn.Dropout(drop)
         nn.init.normal_(self.embed.weight, std=0.1)
         for layer in self.distance, self.next_distance:
             nn.init.ones_(layer.bias)  # A distance that starts at 0 gets no gradient.
 
     def distances(self, words: Tensor) -> Tensor:
         """The parsing network. [batch, steps]: the distance before each word."""
-        windows = _slots(self.drop(self.embed(words)), LOOK_BACK).flatten(2)
+        windows = _slots(self.embed(words), LOOK_BACK).flatten(2)
         return self.distance(self.convolve(windows).relu()).relu()[..., 0]
 
     def forward(self, words: Tensor, wanted: Tensor) -> Tensor:
@@ -42,16 +41,15 @@ class PRPN(nn.Module):
         recent = _slots(distances[..., None], SLOTS + 1)[..., 0]
         states, read_gates = self.embed(words), soft_gates(distances, recent[..., 1:])
         for reader in self.readers:
-            states = reader(self.drop(states), read_gates)
+            states = reader(states, read_gates)
 
         # The predicting network must guess the next distance, as it has not seen that word.
-        states = self.drop(states)
         real = _slots(torch.ones_like(distances)[..., None], SLOTS)[..., 0][wanted]
         memory, state = _slots(states, SLOTS)[wanted], states[wanted]
         gates = soft_gates(self.next_distance(state).relu()[:, 0], recent[wanted][:, :-1]) * real
         summary = _attend(self.key(state), memory, gates)[:, None] @ memory
         mixed = self.mix(torch.cat([summary[:, 0], state], 1)).tanh()
-        return self.drop(mixed) @ self.embed.weight.T + self.bias
+        return mixed @ self.embed.weight.T + self.bias
 
 
 class _Reader(nn.Module):

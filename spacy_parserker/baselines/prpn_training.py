@@ -15,6 +15,8 @@ from .prpn import PRPN
 from .vocabulary import EDGE
 
 BATCH_WORDS = 600
+RATE = 4e-3
+DECAY = 1 / 3  # Over this last share of the steps, the rate falls to 0.
 HELD_OUT = 20  # One sentence in so many.
 Sentences = Sequence[Sequence[int]]
 
@@ -33,12 +35,14 @@ def train(model: PRPN, sentences: Sentences, epochs: int) -> Iterator[Perplexiti
     counts = _targets(rest).bincount(minlength=len(model.bias)) + 1
     model.bias.data = (counts / counts.sum()).log()
     unigram = math.exp(-model.bias.data[_targets(held_out)].mean())
-    adam = torch.optim.Adam(model.parameters(), 1e-3, weight_decay=1e-6, fused=True)
+    adam = torch.optim.Adam(model.parameters(), RATE, weight_decay=1e-6, fused=True)
     best, lowest = model.state_dict(), math.inf
-    for _ in range(epochs):
+    for epoch in range(epochs):
         model.train()
         batches = _batches([rest[i] for i in torch.randperm(len(rest))])
-        for i in torch.randperm(len(batches)):
+        for step, i in enumerate(torch.randperm(len(batches))):
+            left = 1 - (epoch + step / len(batches)) / epochs
+            adam.param_groups[0]["lr"] = RATE * min(left / DECAY, 1.0)
             (_loss(model, batches[i]) / BATCH_WORDS).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             adam.step()

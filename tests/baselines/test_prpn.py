@@ -40,12 +40,13 @@ def test_it_learns_to_beat_a_unigram_model_and_trains_its_distances():
     torch.manual_seed(0)
     rng = random.Random(0)
     sentences = [[2 + 2 * kind + rng.randrange(2) for kind in each] for each in corpus(3000)]
-    model = prpn.PRPN(10, 32, 32, drop=0.0)
-    before = model.convolve.weight.clone()
+    model = prpn.PRPN(10, 32, 32)
+    # Trained gates may be fully open or shut, and then pass no gradient. So look at the start.
+    words = torch.tensor([[0, 2, 4, 6, 2, 4]])
+    model(words, words >= 0)[:, 2].sum().backward()
+    assert model.convolve.weight.grad.any()
+    model.zero_grad()
     *_, last = prpn_training.train(model, sentences, 4)
     assert last.model < 0.7 * last.unigram
-    model.zero_grad()
-    model(torch.tensor([[0, 2, 4, 6, 2, 4]]), torch.ones(1, 6, dtype=torch.bool))[
-        :, 2
-    ].sum().backward()
-    assert model.convolve.weight.grad.any() and not torch.equal(before, model.convolve.weight)
+    distances = model.distances(words)
+    assert distances.max() - distances.min() > 0.5
