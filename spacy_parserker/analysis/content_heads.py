@@ -6,6 +6,7 @@ decides, as in a run of nouns, the script says which end is the head.
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from ..trees.spelling import name_script
@@ -121,7 +122,9 @@ def _in_noun_phrase(children: list[_Child]) -> _Child | None:
     if nouns := [child for child in children if child.kind in ("NOUN", "PROPN")]:
         return _choose_noun(nouns, _first(children, "DET"))
     if children[0].is_possessor and len(children) > 1:  # As in "Ann's best".
-        return _choose_child("NP", children[1:])
+        return _choose_child(
+            "NP", [*dropwhile(lambda x: x.is_possessor, children)] or children[-1:]
+        )
     if (phrase := _first(children, "NP")) and _ends_in_head(phrase):
         return _first(children[::-1], "NP")
     return _first(children, "SYM", "NP", "PRON", "X") or _first(children[::-1], "ADJ NUM ADJP")

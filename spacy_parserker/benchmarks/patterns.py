@@ -11,7 +11,7 @@ from typer import Argument
 
 from ..errors import ParserkerError
 from ..patterns import Pattern
-from ..patterns.table import NodeTable
+from ..patterns.lookup import Lookup
 from ..running import run_function
 from ..treebanks.penn import read_treebank
 from ..trees.tree import Tree
@@ -56,7 +56,7 @@ def count_with_nltk(matches: Callable[[Any], bool], tree: Tree) -> int:
 
 def link_nodes(tree: Tree) -> list[ParentedTree]:
     """A tree's nodes in NLTK's class, in pre-order. A word is a node too, to have a parent."""
-    columns = NodeTable(tree)
+    columns = Lookup(tree)
     nodes = [ParentedTree(columns.category(row), []) for row in range(columns.size)]
     for node, parent in zip(nodes[1:], columns.parents[1:], strict=True):
         nodes[parent].append(node)

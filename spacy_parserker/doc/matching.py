@@ -55,7 +55,7 @@ def match_pattern(
 
 def _read_trees(text: Doc | Span, pattern: Pattern, prefix: str) -> Iterator[PlacedTree]:
     for placed in getters.read_trees(text, prefix):
-        pattern.check(placed.tree.is_labelled)
+        pattern.check(placed.tree.is_labelled, placed.tree.has_functions)
         yield placed
 
 

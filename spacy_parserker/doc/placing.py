@@ -82,7 +82,8 @@ def _list_columns(
     }
     if tree.is_labelled:
         values["labels"] = [[x.label for x in chain if x.label] for chain in rows]
-        values["functions"] = [[[*x.functions] for x in chain if x.label] for chain in rows]
+        functions = [[[*x.functions] for x in chain if x.label] for chain in rows]
+        values["functions"] = functions if tree.has_functions else None
         values["tags"] = [[*pair] for pair in zip(starts, tree.tags, strict=True)]
     return values
 
@@ -130,6 +131,7 @@ def place_tree(record: Record, row: int | None, span: Span) -> PlacedTree:
         codes=codes,
         bits=record.values["bits"],
         is_labelled=record.is_labelled,
+        has_functions=record.values.get("functions") is not None,
     )
     return PlacedTree(tree, span, tokens, record, rows)
 

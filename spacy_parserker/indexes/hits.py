@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..patterns import Match, MatchedNode, Pattern
 from ..treebanks.brackets import write_tree
+from ..trees.spelling import escape
 from ..trees.tree import Bounds, Tree
 from .rows import Row
 
@@ -48,7 +49,8 @@ def count_matches(pattern: Pattern, sentence: StoredSentence, min_words: int) ->
 class _Rows:
     """A sentence's rows, looked up by the nodes of its tree."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, tree: Tree, rows: Sequence[Row]) -> None:
+        self._tree = tree.bracketed
         self.root, self._by_bounds = rows[0], {(row["start"], row["end"]): row for row in rows}
 
     def find_row(self, node: MatchedNode) -> Row:
@@ -56,13 +58,24 @@ class _Rows:
 
     def describe_node(self, node: MatchedNode) -> Hit:
         (start, end), at = self._find_bounds(node), self.root["sentence_start"]
+        label, tree = self._spell_node(node)
         return {
             "text": self.root["sentence"][start - at : end - at],
             "start": start,
             "end": end,
-            "label": "-".join((node.label, *node.functions)),
-            "tree": write_tree(node.subtree(), functions=True),
+            "label": label,
+            "tree": tree,
         }
+
+    def _spell_node(self, node: MatchedNode) -> tuple[str, str]:
+        """A node's label, and its brackets."""
+        tree = self._tree
+        if node.is_word:
+            return tree.tokens[node.start], escape(tree.tokens[node.start])
+        if node.place < 0:
+            return "ROOT", f"(ROOT {write_tree(tree, functions=True)})"
+        label = tree.nodes[node.place].whole_label or tree.tags[node.start]
+        return label, write_tree(tree.subtree(node.place), functions=True)
 
     def _find_bounds(self, node: MatchedNode) -> Bounds:
         at, tokens = self.root["sentence_start"], self.root["tokens"]
@@ -73,7 +86,7 @@ def _match_sentence(
     pattern: Pattern, sentence: StoredSentence, min_words: int
 ) -> Iterator[tuple[Match, _Rows]]:
     if matches := pattern.match(sentence.tree):
-        rows = _Rows(sentence.read_rows())
+        rows = _Rows(sentence.tree, sentence.read_rows())
         for match in matches:
             if min_words <= 1 or rows.find_row(match.node)["words"] >= min_words:
                 yield match, rows

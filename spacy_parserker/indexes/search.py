@@ -1,5 +1,6 @@
 """Searching an index or a treebank, for ``parserker search`` and from Python."""
 
+import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -106,8 +107,18 @@ class Index:
 
     def _compile(self, pattern: str) -> Pattern:
         compiled = Pattern(pattern)
-        compiled.check(self._source.is_labelled)
+        compiled.check(self._source.is_labelled, not compiled.function_tag or self._has_functions())
         return compiled
+
+    def _has_functions(self) -> bool:
+        """Whether the trees were given, or are by a model that gives function tags."""
+        if not isinstance(source := self._source, StoredIndex) or not self.bits:
+            return True
+        file = source.folder / source.manifest.model_folder / "parserker.json"
+        settings = json.loads(file.read_bytes()) if file.is_file() else {}
+        # Given trees may stand beside a model's, and an old index may have no copy of its model.
+        phrases = (x for sentence in source.read_sentences() for x in sentence.tree.phrases)
+        return "functions" in settings.get("heads", settings) or any(x.functions for x in phrases)
 
 
 def _check_limits(limit: int | None, min_words: int) -> None:

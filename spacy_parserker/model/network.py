@@ -1,6 +1,7 @@
 """The network over an encoder: vectors that are shared, and named heads that read them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -99,6 +100,8 @@ class Network(nn.Module):
 
     def finish(self, vectors: Vectors, trees: list[Tree]) -> list[Tree]:
         """Let each head add to the trees that the chart gave."""
+        if "functions" not in self.named_heads:
+            trees = [replace(tree, has_functions=False) for tree in trees]
         for head in self.named_heads.values():
             trees = head.decode(vectors, trees)
         can_invert = self.book and INVERTED in self.book.indices

@@ -114,7 +114,20 @@ class Survey:
         read = {condition.name} if isinstance(condition, Linked | Captured) else set()
         for part in condition.parts:
             names = self._visit(part, path, moves + isinstance(condition, Related))
+            _check_names(condition, bound, names.bound)
             bound |= names.bound
             read |= names.read
         del path[condition]
         return self.names.setdefault(condition, Names(frozenset(bound), frozenset(read)))
+
+
+def _check_names(condition: Condition, earlier: set[str], new: frozenset[str]) -> None:
+    """A name is given once in each alternative, and never under a negation."""
+    if new and isinstance(condition, Not):
+        raise ParserkerError(f"The pattern has the name {min(new)} under a !. Leave the name out.")
+    twice = [name for name in earlier & new if not name.startswith("%")]
+    if twice and not isinstance(condition, AnyOf):
+        raise ParserkerError(
+            f"The pattern names two nodes {(name := min(twice))}. Rename one, or for the very "
+            f"same node write ={name} alone."
+        )

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from ..errors import ParserkerError
 
 MAX_NESTING = 50
-_BLANK = re.compile(r"(?:\s+|#.*)*")  # White space and comments.
+_BLANK = re.compile(r"(?:\s+|(?<!\S)#.*)*")  # White space and comments.
 
 
 class Cursor:
     """``at`` is the next character to read, and ``began`` the first of what was last read."""
 
     def __init__(self, source: str) -> None:
-        self.source, self.at, self.began, self._nesting = source, 0, 0, 0
+        self.source, self.at, self.began, self.nesting = source, 0, 0, 0
 
     def peek(self, expression: str, *, attached: bool = False) -> re.Match[str] | None:
         """What comes next, if it is this. Unless it must be ``attached``, blanks are skipped."""
@@ -32,11 +32,11 @@ class Cursor:
 
     @contextmanager
     def nested(self) -> Iterator[None]:
-        self._nesting += 1
-        if self._nesting > MAX_NESTING:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
             raise self.mistake(f"brackets nest over {MAX_NESTING} deep. Use fewer")
         yield
-        self._nesting -= 1
+        self.nesting -= 1
 
     def mistake(self, problem: str, at: int | None = None) -> ParserkerError:
         """An error for a position, or else for what was last read."""

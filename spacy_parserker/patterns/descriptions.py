@@ -6,23 +6,29 @@ from functools import lru_cache
 import regex
 
 from ..errors import first_line
-from .conditions import AllOf, AnyOf, Captured, Condition, Labelled, Linked, Macro, Not, Placed
+from ..trees.spelling import escape
+from . import conditions as c
 from .cursor import Cursor
-from .labels import Expression, LabelTest, View, match_spellings
+from .labels import Expression, LabelTest, View, find_function_tag, match_spellings
+from .relations import PARENT
 
 NAME = r"\w+"
 MACRO_NAME = r"[^][\s;:.,&|<>()$!@%'^=]+"
 # A bare label stops before the ? of an optional relation. It may end in a $ that is no relation.
 _BARE = (
-    r"""(?!["/*])[^][\s;:.,&|<>()$!@%'^={0}](?:(?!\?[<>$.,\[])[^][\s;:.,&|<>()$!@%'^=#{0}])*"""
-    r"(?:\$(?=\s*(?:[])|&;{0}]|\Z)|\s+!?[<>$.,]))?"
+    r"""(?!["/])[^][\s;:.,&|<>(){}$!@%^=#*](?:(?!\?[<>$.,\[])[^][\s;:.,&|<>(){}$!@%^=#*])*"""
+    r"(?:\$(?=\s*(?:[])|&;}]|\Z)|\s+!?[<>$.,]))?"
 )
 _QUOTED = r'(i@)?"((?:[^"\\\n]|\\.)*)"'
 _EXPRESSION = r"(i@)?/((?:[^/\\\n]|\\.)*)/"
 _POSITION = r"N\(\s*(?:\d{1,9}\s*,\s*(?:\d{1,9}\s*(?:,\s*\d{1,9}\s*)*(?:,\s*)?)?)?\)"
+_BAD_ALTERNATIVE = (
+    "only a label can follow this |. Put a space before the | to begin another relation or "
+    "pattern, and write one ! or @ before all the labels"
+)
 _NO_NODE = (
     "a node should come here. Write a label, a /regular expression/ or __ for any node, "
-    "and put punctuation in double quotes"
+    "and put punctuation in double quotes. A node has no attributes, such as a lemma"
 )
 
 
@@ -31,23 +37,26 @@ class DescriptionReader:
 
     labels: the bare labels, and the runs of capitals in the regular expressions.
     links: where each name is first linked to.
+    function_tag: the first label that asks for one.
     """
 
-    def __init__(self, cursor: Cursor, view: View, macros: dict[str, Macro]) -> None:
+    def __init__(self, cursor: Cursor, view: View, macros: dict[str, c.Macro]) -> None:
         self._cursor, self._view, self._macros = cursor, view, macros
         self.labels: list[str] = []
         self.links: dict[str, int] = {}
-        self.open_braces = 0  # Outside <... { }, a brace is a word.
+        self.function_tag = ""
 
-    def read(self) -> Condition:
+    def read(self) -> c.Condition:
         """Alternatives joined by |. A ! or an @ before the first holds for them all."""
         cursor, view = self._cursor, self._view
-        is_negated = cursor.take("!")
-        cursor.take("'")  # TGrep2 marks the node to print so.
-        options: list[Condition] = []
+        is_first, is_negated = cursor.at == 0, cursor.take("!")
+        if is_negated and cursor.peek("[=~]"):
+            raise cursor.mistake("a link cannot be negated. Write (__ !== =a) or (__ !== ~a)")
+        is_loose = False
+        options: list[c.Condition] = []
         spellings: dict[View, list[str]] = {}
         while True:
-            if (macro := cursor.peek(f"@({MACRO_NAME})")) and macro[1] in self._macros:
+            if macro := self._peek_macro():
                 cursor.at = macro.end()
                 options.append(self._macros[macro[1]])
             else:
@@ -56,30 +65,33 @@ class DescriptionReader:
                     spellings.setdefault(view, []).append(option)
                 else:
                     options.append(option)
-            if not self.take_bar():
+            if not cursor.take(r"\|(?!\|)", attached=True):
                 break
+            is_loose |= cursor.source[cursor.began - 1] == "/" and not cursor.nesting
+            if cursor.peek(r"__(?!\w)|[!<>$%.,(\[]|==|@(?!\s)") and not self._peek_macro():
+                raise cursor.mistake(_BAD_ALTERNATIVE)
+        # Tregex ends the whole pattern at a | that follows a regular expression.
+        if is_loose and not (is_first and not is_negated and cursor.peek(r"\Z")):
+            raise cursor.mistake("this | has two readings. Put round brackets round /A/|B")
         options += [_make_labelled(match_spellings(x, view)) for view, x in spellings.items()]
-        described = options[0] if len(options) == 1 else AnyOf(options)
-        return Not([described]) if is_negated else described
+        described = options[0] if len(options) == 1 else c.AnyOf(options)
+        return c.Not([described]) if is_negated else described
 
-    def take_bar(self) -> bool:
-        """Read a | if another alternative follows it, and not a relation or a bracket."""
-        cursor, at = self._cursor, self._cursor.at
-        if cursor.take(r"\|") and not cursor.peek(r"[|(\[!<>$%.,]|==|\?\s*[!<>$.,\[(]"):
-            return True
-        cursor.at = at
-        return False
+    def _peek_macro(self) -> re.Match[str] | None:
+        found = self._cursor.peek(f"@({MACRO_NAME})")
+        return found if found and found[1] in self._macros else None
 
-    def _read_option(self, view: View) -> Condition | str:
+    def _read_option(self, view: View) -> c.Condition | str:
         """One alternative. A plain spelling is given as it is, so that many make one test."""
         cursor = self._cursor
         if link := cursor.take(f"([=~])({NAME})"):
             self.links.setdefault(link[2], link.start())
-            return Linked(name=link[2], by_label=link[1] == "~")
+            return c.Linked(name=link[2], by_label=link[1] == "~")
         if position := cursor.take(_POSITION):
-            return Placed(path=[int(x) for x in re.findall(r"\d+", position[0])])
+            return c.Placed(path=[int(x) for x in re.findall(r"\d+", position[0])])
         if quoted := cursor.take(_QUOTED):
-            text = quoted[2].replace('\\"', '"').replace("\\\\", "\\")
+            text = escape(quoted[2].replace('\\"', '"').replace("\\\\", "\\"))
+            self._note(text)
             return _make_labelled(match_spellings([text], view, True)) if quoted[1] else text
         if found := cursor.take(_EXPRESSION):
             return self._read_expression(found[2], view, any_case=bool(found[1]))
@@ -87,11 +99,22 @@ class DescriptionReader:
             cursor.expect(
                 "(?!)", 'this is never closed. Close it, or write "/" or "\\"" for a word'
             )
-        bare = cursor.expect(r"\*|" + _BARE.format("}" if self.open_braces else ""), _NO_NODE)[0]
+        bare = cursor.expect(r"\*|" + _BARE, _NO_NODE)[0]
+        if re.search(r"[+\\]", bare) or cursor.peek(r"\*", attached=True):
+            raise cursor.mistake("a *, + or \\ needs a /regular expression/ or double quotes")
+        if bare == "_ROOT_":
+            return c.Not([c.Related([c.AllOf()], relation=PARENT.reverse())])
         self.labels.append(bare)
-        return AllOf() if bare in ("*", "__") else bare
+        self._note(bare)
+        return c.AllOf() if bare in ("*", "__") else bare
 
-    def _read_expression(self, source: str, view: View, any_case: bool) -> Condition:
+    def _note(self, label: str) -> None:
+        """Take note of a label, or of a regular expression with its slashes."""
+        if re.fullmatch(r"-NONE-|/\^?-NONE-?\$?/", label):
+            raise self._cursor.mistake("traces are dropped when a tree is read. Leave this out")
+        self.function_tag = self.function_tag or find_function_tag(label)
+
+    def _read_expression(self, source: str, view: View, any_case: bool) -> c.Condition:
         """A regular expression, and any variables after it, as in /(.)$/#1%last."""
         try:
             expression = Expression(source, view, any_case)
@@ -99,13 +122,14 @@ class DescriptionReader:
             problem = f"this is no regular expression ({first_line(error)}). Mend it"
             raise self._cursor.mistake(problem) from None
         self.labels += re.findall("[A-Z]{2,}", source)
+        self._note(f"/{source}/")
         parts = [_make_labelled(expression)]
         while found := self._cursor.take(rf"#(\d{{1,9}})(%{NAME})", attached=True):
             if (group := int(found[1])) > expression.compiled.groups:
                 raise self._cursor.mistake(f"there is no group {group}. Put it in round brackets")
-            parts.append(Captured(name=found[2], expression=expression, group=group))
-        return parts[0] if len(parts) == 1 else AllOf(parts)
+            parts.append(c.Captured(name=found[2], expression=expression, group=group))
+        return parts[0] if len(parts) == 1 else c.AllOf(parts)
 
 
-def _make_labelled(test: LabelTest) -> Condition:
-    return Labelled(test=lru_cache(maxsize=65_536)(test))
+def _make_labelled(test: LabelTest) -> c.Condition:
+    return c.Labelled(test=lru_cache(maxsize=65_536)(test))

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Collection
 from enum import Enum, auto
-from math import prod
 
 import regex
 
 from ..errors import ParserkerError
-from ..trees.categories import split_label
-from .table import Label
+from ..trees.categories import names_phrase, split_label
+from .java import compile_java
+from .lookup import Label
 
 LabelTest = Callable[[Label], bool]
 SECONDS = 1.0  # A regular expression may take this long over one label.
-_MAX_COPIES = 100_000  # Compiling (a{9}){9} makes 81 copies of the a.
 _NO_FUNCTION = re.compile(r"\[[^\]]*\]|-(?:[LR][RSC]B|NONE)-")
+_PENN_FUNCTION = re.compile(
+    r"(?<![A-Z])(SBJ|OBJ|PRD|TMP|LOC|DIR|MNR|CLR|TPC|LGS|VOC|DTV|BNF|(?<=-)(ADV|PRP|NOM))(?![A-Z])"
+    r"|\b(S|SBAR|(N|V|P|ADJ|ADV)P)-(?=[A-Z]|/$)"
+)
 
 
 class View(Enum):
@@ -27,6 +30,13 @@ class View(Enum):
 
 def spell(label: Label) -> str:
     return label if isinstance(label, str) else "-".join(label)
+
+
+def find_function_tag(label: str) -> str:
+    """The label, or /regular expression/, if it asks for a function tag. Otherwise ""."""
+    if label.startswith("/"):
+        return label if _PENN_FUNCTION.search(label) else ""
+    return label if re.fullmatch(r"[A-Z]+(-[A-Z]{2,})+", label) and names_phrase(label) else ""
 
 
 def match_spellings(spellings: Collection[str], view: View, any_case: bool = False) -> LabelTest:
@@ -53,12 +63,8 @@ class Expression:
     """A regular expression, which is looked for anywhere in a label."""
 
     def __init__(self, source: str, view: View, any_case: bool = False) -> None:
-        counts = re.findall(r"([)}]?)\{(\d+)", source)
-        innermost = max((int(count) for closing, count in counts if not closing), default=1)
-        if prod(int(n) or 1 for closing, n in counts if closing) * innermost > _MAX_COPIES:
-            raise regex.error(f"it repeats something over {_MAX_COPIES:,} times")
         self.source, self._view = source, view
-        self.compiled = regex.compile(source, regex.IGNORECASE if any_case else 0)
+        self.compiled = compile_java(source, any_case)
         # /-TMP/, /^NP-/ and /SBJ/ ask for function tags. /ADV/ and /PRP/ mean ADVP and pronouns.
         self._has_hyphen = bool(re.search(r"[A-Z]-|-[(?:]*[A-Z]", _NO_FUNCTION.sub(" ", source)))
         self._capitals = set(re.findall("[A-Z]{3,}", source)) - {"ADV", "PRP"}

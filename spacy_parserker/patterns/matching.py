@@ -10,8 +10,8 @@ from itertools import compress, count
 from ..errors import ParserkerError
 from . import conditions as c
 from .labels import spell
+from .lookup import Lookup
 from .relations import Move, follow
-from .table import NodeTable
 
 Bindings = dict[str, int | str]  # Each name's node, and each variable's text.
 STEPS = 500_000  # A tree may take this many steps, and STEPS_A_NODE more for each of its nodes.
@@ -22,11 +22,11 @@ class Matcher:
     """``wanted`` has the names to bind. With ``whole_labels``, a link compares function tags."""
 
     def __init__(
-        self, table: NodeTable, survey: c.Survey, wanted: frozenset[str], whole_labels: bool
+        self, lookup: Lookup, survey: c.Survey, wanted: frozenset[str], whole_labels: bool
     ) -> None:
-        self._table, self._names, self._wanted = table, survey.names, wanted
+        self._lookup, self._names, self._wanted = lookup, survey.names, wanted
         self._whole_labels = whole_labels
-        self._steps = STEPS + STEPS_A_NODE * table.size
+        self._steps = STEPS + STEPS_A_NODE * lookup.size
         self._sets: dict[c.Condition, set[int]] = {}
         if survey.recursive:
             self._solve_macros(survey.recursive)
@@ -38,10 +38,10 @@ class Matcher:
         return found
 
     def _compute_set(self, condition: c.Condition) -> set[int]:
-        table, parts = self._table, condition.parts
+        lookup, parts = self._lookup, condition.parts
         match condition:
             case c.Labelled():
-                return set(compress(count(), map(condition.test, table.labels)))
+                return set(compress(count(), map(condition.test, lookup.labels)))
             case c.AllOf() if parts:
                 found = self.select(parts[0])
                 for part in parts[1:]:
@@ -55,18 +55,18 @@ class Matcher:
             case c.AnyOf():
                 return set().union(*map(self.select, parts))
             case c.Not() if not self._names[condition].read:
-                return table.everything - self.select(parts[0])
+                return lookup.everything - self.select(parts[0])
             case c.Placed():
-                nodes = table.children[-1][:1]
+                nodes = [lookup.top] if lookup.size else []
                 for i in condition.path:
-                    nodes = nodes and table.children[nodes[0]][i : i + 1]
+                    nodes = nodes and lookup.children[nodes[0]][i : i + 1]
                 return set(nodes)
-        return table.everything
+        return lookup.everything
 
     def _move(self, related: c.Related, move: Move, nodes: set[int]) -> set[int]:
         if len(related.parts) == 1:
-            return move(self._table, nodes)
-        return follow(move, self._table, nodes, self.select(related.parts[1]))
+            return move(self._lookup, nodes)
+        return follow(move, self._lookup, nodes, self.select(related.parts[1]))
 
     def _solve_macros(self, macros: set[c.Condition]) -> None:
         """Start from no nodes for each macro that uses itself, and go on until none changes."""
@@ -76,7 +76,7 @@ class Matcher:
             found = {macro: self.select(macro.parts[0]) for macro in macros}
             if found == assumed:
                 return
-            self._spend(len(self._sets) * (1 + self._table.size // 32))
+            self._spend(len(self._sets) * (1 + self._lookup.size // 32))
             assumed = found
 
     def bind(self, condition: c.Condition, node: int, bound: Bindings) -> Iterator[Bindings]:
@@ -124,7 +124,7 @@ class Matcher:
                     yield first
                     yield from ways
             case c.Captured():
-                found = condition.expression.search(self._table.labels[node])
+                found = condition.expression.search(self._lookup.labels[node])
                 text = found and (found[condition.group] or "")
                 if text is not None and bound.get(condition.name, text) == text:
                     yield bound | {condition.name: text}
@@ -144,14 +144,14 @@ class Matcher:
         if not link.by_label or not isinstance(other, int):
             return node == other
         if self._whole_labels:
-            return spell(self._table.labels[node]) == spell(self._table.labels[other])
-        return self._table.category(node) == self._table.category(other)
+            return spell(self._lookup.labels[node]) == spell(self._lookup.labels[other])
+        return self._lookup.category(node) == self._lookup.category(other)
 
     def _spend(self, steps: int) -> None:
         self._steps -= steps
         if self._steps < 0:
             raise ParserkerError(
                 "The pattern was stopped, as it would run for ever on the tree of "
-                f"{' '.join(self._table.tree.tokens[:6])!r:.60}. Name fewer nodes, or give them "
+                f"{' '.join(self._lookup.tree.tokens[:6])!r:.60}. Name fewer nodes, or give them "
                 "labels and closer relations."
             )

@@ -7,9 +7,9 @@ from ..errors import ParserkerError, needs_categories
 from ..trees.tree import Bounds, Tree
 from .conditions import Survey
 from .labels import View
+from .lookup import Lookup, MatchedNode
 from .matching import Matcher
 from .reading import read_pattern
-from .table import ROOT, MatchedNode, NodeTable
 
 _CATEGORY = re.compile(
     r"\b(S|SBARQ?|SINV|SQ|(WH)?(N|V|P|ADJ|ADV|Q)P|PRN|PRT|FRAG|INTJ|CONJP|UCP)\b"
@@ -26,6 +26,7 @@ class Match(NamedTuple):
 class Pattern:
     """A Tregex pattern. ``names`` has the names of its nodes, in the order of its text.
 
+    ``function_tag`` is the first label in it that only trees with function tags can have, or "".
     With ``whole_labels``, a label is always spelt with its function tags: NP misses an NP-SBJ.
     """
 
@@ -38,46 +39,51 @@ class Pattern:
         self.names = tuple(reader.names)
         self._top, self._whole_labels = reader.top, whole_labels
         self._labels, self._uses_heads = reader.descriptions.labels, reader.uses_heads
-        self._is_rooted = ROOT in self._labels
+        self.function_tag = reader.descriptions.function_tag
         self._links = self._survey.names[self._top].read
 
-    def check(self, is_labelled: bool) -> None:
-        """Refuse a pattern that needs categories, for trees that have none."""
+    def check(self, is_labelled: bool, has_functions: bool) -> None:
+        """Refuse a pattern that needs categories or function tags, for a model that has none."""
         if not is_labelled and (found := _CATEGORY.search(" ".join(self._labels))):
             raise needs_categories(found[0])
         if not is_labelled and self._uses_heads:
             raise needs_categories("the head rules need")
+        if self.function_tag and not has_functions:
+            raise ParserkerError(
+                f"The pattern's {self.function_tag} needs function tags, and the model that made "
+                "these trees has none. Leave the tag out, or for English parse with en_labelled."
+            )
 
     def count(self, tree: Tree) -> int:
         """How many nodes match. A tag is a node, and so is each level of a unary chain."""
-        return len(self._find_rows(NodeTable(tree, self._is_rooted)))
+        return len(self._find_rows(Lookup(tree)))
 
     def find(self, tree: Tree) -> list[Bounds]:
         """The tokens of each node that matches, in pre-order and each span once."""
-        table = NodeTable(tree, self._is_rooted)
-        return [*dict.fromkeys((table.starts[i], table.ends[i]) for i in self._find_rows(table))]
+        lookup = Lookup(tree)
+        return [*dict.fromkeys((lookup.starts[i], lookup.ends[i]) for i in self._find_rows(lookup))]
 
     def match(self, tree: Tree, *, every_way: bool = False) -> list[Match]:
         """Each node that matches, in pre-order, with the first nodes that fit its names.
 
         With ``every_way``, a node has a match for each choice of nodes for the names.
         """
-        table = NodeTable(tree, self._is_rooted)
-        matcher = Matcher(table, self._survey, self._links.union(self.names), self._whole_labels)
+        lookup = Lookup(tree)
+        matcher = Matcher(lookup, self._survey, self._links.union(self.names), self._whole_labels)
         found: dict[tuple[int, tuple[int, ...]], None] = {}
         for row in sorted(matcher.select(self._top)):
             for way in matcher.bind(self._top, row, {}):
                 found[row, tuple(int(way.get(name, -1)) for name in self.names)] = None
                 if not every_way:
                     break
-        return [Match(table.describe(row), self._name_nodes(table, rows)) for row, rows in found]
+        return [Match(lookup.describe(row), self._name_nodes(lookup, rows)) for row, rows in found]
 
-    def _name_nodes(self, table: NodeTable, rows: tuple[int, ...]) -> dict[str, MatchedNode]:
+    def _name_nodes(self, lookup: Lookup, rows: tuple[int, ...]) -> dict[str, MatchedNode]:
         pairs = zip(self.names, rows, strict=True)
-        return {name: table.describe(row) for name, row in pairs if row >= 0}
+        return {name: lookup.describe(row) for name, row in pairs if row >= 0}
 
-    def _find_rows(self, table: NodeTable) -> list[int]:
-        matcher = Matcher(table, self._survey, self._links, self._whole_labels)
+    def _find_rows(self, lookup: Lookup) -> list[int]:
+        matcher = Matcher(lookup, self._survey, self._links, self._whole_labels)
         rows = sorted(matcher.select(self._top))
         if not self._links:
             return rows

@@ -1,9 +1,9 @@
 """Reading a pattern's text, by recursive descent. The grammar is:
 
 pattern    = statement (";" statement)*
-statement  = ["@ " macro] choice (":" choice)*
+statement  = ["@ " macro] choice
 choice     = node [relations] ("|" node [relations])*
-node       = (description | "(" choice ")" | "[" choice "]") ["=" name]
+node       = (description | "(" choice ")") ["=" name]
 relations  = relation (["&"] relation)* ("|" relations)*
 relation   = ["!" | "?"] (operator node | "[" relations "]" | "(" relations ")")
 """
@@ -12,10 +12,14 @@ from .conditions import AllOf, AnyOf, Condition, Macro, Maybe, Named, Not, Relat
 from .cursor import Cursor
 from .descriptions import MACRO_NAME, NAME, DescriptionReader
 from .labels import View
-from .relations import ANYWHERE, find_relation, nth_child
+from .relations import find_relation, nth_child
 
-_OPERATOR = r"<\.\.\.|[<>.,]\+(?=\s*\()|==|<=(?!\w)|\$\+\+?|(?:<<?|>>?)[#`]|[$%,.<>][%,.<>0-9':-]*"
-_RELATION_AHEAD = r"(?:[\s!?(\[]|#.*\n)*+(?:[$%,.<>]|==)"
+# The ' of an operator is followed by no word, so that POS<'s finds an 's.
+_OPERATOR = (
+    r"<\.\.\.|[<>.,]\+(?=\s*\()|==|:|<=(?!\w)|\$\+\+?|(?:<<?|>>?)(?:[#`]|'(?![\w']))"
+    r"|[$%,.<>][%,.<>0-9:-]*"
+)
+_RELATION_AHEAD = r"(?:[\s!?(\[]|#.*\n)*+(?:[$%,.<>:]|==)"
 _BAR = r"\|\|?"
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _NO_RELATION = "a relation such as < should come here. Put a word with punctuation in double quotes"
@@ -42,9 +46,9 @@ class PatternReader:
         statements: list[Condition] = []
         while not (statements and cursor.peek(r"\Z")):
             if defined := cursor.take(rf"@\s+({MACRO_NAME})"):
-                macros.setdefault(defined[1], Macro()).parts = [self._read_statement()]
+                macros.setdefault(defined[1], Macro()).parts = [self._read_choice()]
             else:
-                statements.append(self._read_statement())
+                statements.append(self._read_choice())
             cursor.expect(r";[\s;]*|\Z", _NO_RELATION)
         self.top = _join(AnyOf, statements)
 
@@ -53,12 +57,6 @@ class PatternReader:
             if name not in self.names or (at < self.names[name] and not self.macros):
                 problem = f"no node before this is named {name}. Name one, as in NP={name}"
                 raise self._cursor.mistake(problem, at)
-
-    def _read_statement(self) -> Condition:
-        parts = [self._read_choice()]
-        while self._cursor.take(":"):
-            parts.append(Related([self._read_choice()], relation=ANYWHERE))
-        return _join(AllOf, parts)
 
     def _read_choice(self) -> Condition:
         options: list[Condition] = []
@@ -70,18 +68,17 @@ class PatternReader:
 
     def _read_node(self) -> Condition:
         cursor = self._cursor
-        if opening := cursor.take(r"[(\[]"):
+        if cursor.take(r"\("):
             with cursor.nested():
                 node = self._read_choice()
-            self._close(opening[0])
+            self._close("(")
         else:
             node = self.descriptions.read()
         if not (name := cursor.take(rf"=\s*({NAME})")):
             return node
         self.names.setdefault(name[1], name.start())
-        if self.descriptions.take_bar():  # tgrep names the first alternative, and not the last.
-            with cursor.nested():
-                node = AnyOf([node, self._read_node()])
+        if cursor.take(r"\|", attached=True):
+            raise cursor.mistake("a name comes after the last alternative. Write NP|VP=name")
         # The name comes first, so that the relations inside a bracket can link to it.
         return AllOf([Named(name=name[1]), node])
 
@@ -125,12 +122,10 @@ class PatternReader:
         cursor = self._cursor
         cursor.expect(r"\{", "the children should come here, as in <... { DT ; NN }")
         children: list[Condition] = []
-        self.descriptions.open_braces += 1
         with cursor.nested():
             while not children or cursor.take(";"):
                 child = self._read_choice()
                 children.append(Related([child], relation=nth_child(len(children) + 1)))
-        self.descriptions.open_braces -= 1
         self._close("{")
         return AllOf([*children, Not([Related([AllOf()], relation=nth_child(len(children) + 1))])])
 

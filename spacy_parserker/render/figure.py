@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..patterns import MatchedNode, Pattern
+from ..patterns import Pattern
 from ..trees.punctuation import is_word
 from ..trees.tree import Bounds, Phrase, Tree
 
@@ -65,21 +65,12 @@ class Figure:
             self._mark_matches(pattern)
 
     def _mark_matches(self, pattern: Pattern) -> None:
-        pattern.check(self.tree.is_labelled)
-        stacks: dict[Bounds, list[Shape]] = {}
-        for shape in self.shapes:
-            stacks.setdefault((shape.first, shape.last), []).append(shape)
-
-        def find_shape(node: MatchedNode) -> Shape:
-            """A word is marked with its tag, and the ROOT of a pattern with the top node."""
-            whole = 0, node.end - node.start
-            height = sum(phrase[:2] == whole for phrase in node.subtree().phrases)
-            return stacks[node.start, node.end][-height - (whole == (0, 1)) :][0]
-
+        """A word is marked with its tag, and the ROOT above the tree with the top node."""
+        pattern.check(self.tree.is_labelled, self.tree.has_functions)
         for match in pattern.match(self.tree):
-            find_shape(match.node).is_match = True
+            self.shapes[max(match.node.place, 0)].is_match = True
             for name, node in match.named.items():
-                if name not in (names := find_shape(node).names):
+                if name not in (names := self.shapes[max(node.place, 0)].names):
                     names.append(name)
 
 

@@ -48,6 +48,7 @@ class Tree:
         A treebank's tree has None here.
     bits: the length of a code.
     is_labelled: whether its labels are categories, and not codes.
+    has_functions: False if it is by a model that gives no function tags.
     """
 
     tokens: tuple[str, ...]
@@ -60,6 +61,7 @@ class Tree:
     codes: Mapping[int, int | None] | None = field(default=None, hash=False)
     bits: int = 0
     is_labelled: bool = True
+    has_functions: bool = field(default=True, compare=False)
 
     @cached_property
     def nodes(self) -> list[Phrase]:

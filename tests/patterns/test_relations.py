@@ -7,7 +7,7 @@ import pytest
 
 from spacy_parserker.patterns import Pattern
 from spacy_parserker.patterns.collins import find_head
-from spacy_parserker.patterns.table import NodeTable
+from spacy_parserker.patterns.lookup import Lookup
 
 from .drawing import draw_tree
 
@@ -19,7 +19,7 @@ class Node:
 
 
 def link(tree):
-    table, nodes = NodeTable(tree), []
+    table, nodes = Lookup(tree), []
     for row, (start, end) in enumerate(zip(table.starts, table.ends, strict=True)):
         parent = next((x for x in reversed(nodes) if x.start <= start and end <= x.end), None)
         nodes.append(Node(row, start, end, table.category(row), parent))
