@@ -15,28 +15,26 @@ from .shapes import measure_shape
 
 Measures = dict[str, float | None]
 
-# A Joined node only joins clauses. A Unit is a T-unit: a sentence, or a main clause joined in one.
+# A Unit is a sentence's main clause, or a further one joined to it. A Finite clause has a tensed
+# verb, or joined ones, at its head, or is a command.
 _MACROS = """
 @ Main       S|SBARQ|SINV|SQ;
 @ Tensed     MD|VBD|VBP|VBZ;
-@ Finite     S|SINV|SQ <+(VP) @Tensed;
-@ Joined     @Main|ROOT !< VP < (@Main $++ @Main);
-@ Top        (__ >: ROOT) | (ROOT <2 __);
-@ Unit       (@Top | (@Main >+(@Joined) (@Top == @Joined))) !== @Joined;
-@ Dependent  @Finite >+(@Joined) SBAR;
+@ Headed     __ <# @Tensed;
+@ Finite     S|SINV|SQ [== @Headed | < (VP [== @Headed | < CC < (VP == @Headed)])
+                        | > ROOT <, (VP <# VB)];
+@ Unit       @Main [> ROOT | $-- @Main !>> SBAR|VP];
+@ Dependent  SBAR < @Finite;
 """
 _STRUCTURES = {
     "VP": "VP > S|SINV|SQ; @Tensed > (SQ !< VP)",
-    "C": """@Finite;
-        @Unit !== @Finite < (VP <<# VB !<# TO);  # A command.
-        @Unit !== @Main !<< @Finite              # A fragment.""",
-    "T": "@Unit",
+    "C": "@Finite; FRAG > ROOT !<< @Finite",
+    "T": "@Unit; FRAG > ROOT !<< @Unit",
     "DC": "@Dependent",
-    "CT": """@Unit << @Dependent;
-        @Unit !$-- @Main $ (!@Main << @Dependent)  # One that joined clauses share.""",
+    "CT": "@Unit << @Dependent",
     "CP": "ADJP|ADVP|NP|VP < CC",
-    "CN": """NP !> NP [<< JJ|JJR|JJS|POS|PP|S|VBG|VBN | << (NP $++ NP !$ CC|CONJP)];
-        SBAR [$+ VP | > VP] <, (S|WHNP | (IN < that|whether|for));
+    "CN": """NP !> NP [<< JJ|POS|PP|S|VBG | << (NP $++ NP !$+ CC)];
+        SBAR [$+ VP | > VP] [<, S | <# WHNP | <# (IN < that|for)];
         S $+ VP < (VP <# TO|VBG)""",
 }
 RATIOS = {"MLS": "W/S", "MLT": "W/T", "MLC": "W/C"} | {

@@ -56,7 +56,7 @@ class DescriptionReader:
         options: list[c.Condition] = []
         spellings: dict[View, list[str]] = {}
         while True:
-            if macro := self._peek_macro():
+            if (macro := cursor.peek(f"@({MACRO_NAME})")) and macro[1] in self._macros:
                 cursor.at = macro.end()
                 options.append(self._macros[macro[1]])
             else:
@@ -68,7 +68,7 @@ class DescriptionReader:
             if not cursor.take(r"\|(?!\|)", attached=True):
                 break
             is_loose |= cursor.source[cursor.began - 1] == "/" and not cursor.nesting
-            if cursor.peek(r"__(?!\w)|[!<>$%.,(\[]|==|@(?!\s)") and not self._peek_macro():
+            if cursor.peek(r"__(?!\w)|[!<>$%.,(\[]|==") or self._peek_category():
                 raise cursor.mistake(_BAD_ALTERNATIVE)
         # Tregex ends the whole pattern at a | that follows a regular expression.
         if is_loose and not (is_first and not is_negated and cursor.peek(r"\Z")):
@@ -77,9 +77,10 @@ class DescriptionReader:
         described = options[0] if len(options) == 1 else c.AnyOf(options)
         return c.Not([described]) if is_negated else described
 
-    def _peek_macro(self) -> re.Match[str] | None:
+    def _peek_category(self) -> bool:
+        """Whether an @ comes next that begins no macro, not even one that is defined later."""
         found = self._cursor.peek(f"@({MACRO_NAME})")
-        return found if found and found[1] in self._macros else None
+        return bool(found and not re.search(rf"@\s+{re.escape(found[1])}", self._cursor.source))
 
     def _read_option(self, view: View) -> c.Condition | str:
         """One alternative. A plain spelling is given as it is, so that many make one test."""

@@ -100,6 +100,8 @@ class PatternReader:
             self._close(opening[0])
         else:
             relation = self._read_operator()
+        if mark and isinstance(relation, Not | Maybe):
+            raise cursor.mistake("one relation has two of ! and ?. Keep one", mark.start())
         return (Not if mark[0] == "!" else Maybe)([relation]) if mark else relation
 
     def _read_operator(self) -> Condition:

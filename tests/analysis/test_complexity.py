@@ -5,7 +5,7 @@ import pytest
 from spacy_parserker.analysis.complexity import COLUMNS, measure_trees
 from spacy_parserker.analysis.shapes import measure_shape
 from spacy_parserker.errors import ParserkerWarning
-from spacy_parserker.patterns.table import NodeTable
+from spacy_parserker.patterns.lookup import Lookup
 from spacy_parserker.treebanks.brackets import read_trees
 
 from ..patterns.drawing import draw_tree
@@ -22,17 +22,17 @@ COUNTED = {
     ),
     "two T-units, of which one is complex": (
         f"(S {RAINED} (, ,) (CC and) (S (NP (PRP we)) (VP (VBD left) {IF})))",
-        (8, 3, 3, 2, 1, 1, 0, 0),
+        (8, 3, 3, 2, 1, 2, 0, 0),  # For Lu, the whole sentence stands for the first T-unit.
     ),
     "a shared clause": (f"(S {IF} {RAINED} (CC and) {RAINED})", (8, 3, 3, 2, 1, 1, 0, 0)),
-    "two dependent clauses under one that": (
+    "joined clauses under one that, which Lu takes for no dependent clause": (
         f"(S (NP (PRP I)) (VP (VBD said) (SBAR (IN That) (S {RAINED} (CC and) {RAINED}))))",
-        (8, 3, 3, 1, 2, 1, 0, 1),
+        (8, 3, 3, 1, 0, 0, 0, 1),
     ),
     "joined verbs and nouns": (
         "(S (NP (NP (NNP Al)) (, ,) (NP (NNP Jo)) (CC and) (NP (NNP S))) "
         "(VP (VP (VBD came)) (CC and) (VP (VBD went))))",
-        (7, 1, 1, 1, 0, 0, 2, 0),
+        (7, 1, 1, 1, 0, 0, 2, 1),  # Lu takes "Al, Jo" for an apposition.
     ),
     "a gerund as subject, and an appositive": (
         "(S (S (VP (VBG Rowing))) (VP (VBZ tires) (NP (NP (NNP Al)) (, ,) (NP (NN cook)))))",
@@ -43,6 +43,8 @@ COUNTED = {
         (3, 1, 1, 1, 0, 0, 0, 0),
     ),
     "a command": ("(S (VP (VB Go) (ADVP (RB home))) (. !))", (2, 1, 1, 1, 0, 0, 0, 0)),
+    "a heading": ("(NP (NN Chapter) (CD 1))", (2, 0, 0, 0, 0, 0, 0, 0)),
+    "a yes": ("(INTJ (UH Yes) (. .))", (1, 0, 0, 0, 0, 0, 0, 0)),
     "a fragment": ("(FRAG (RB Not) (NP (NN today)) (. .))", (2, 0, 1, 1, 0, 0, 0, 0)),
     "two trees in one wrapper": (f"(ROOT {RAINED} (: ;) {RAINED})", (4, 2, 2, 2, 0, 0, 0, 0)),
 }  # fmt: skip
@@ -71,10 +73,10 @@ def test_other_tags_leave_the_counts_empty():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_shape_is_its_definition(seed):
     tree = draw_tree(Random(seed), ["a"])
-    table, depth, yngve, frazier = NodeTable(tree), 0, 0, 0
+    table, depth, yngve, frazier = Lookup(tree), 0, 0, 0
     for word in filter(table.is_word, range(table.size)):
         path = [table.parents[word]]
-        while table.parents[path[-1]] >= 0:
+        while table.parents[path[-1]] > 0:  # Row 0 is the ROOT.
             path.append(table.parents[path[-1]])
         depth = max(depth, len(path) - 1)
         yngve += sum(x > node for node in path for x in table.children[table.parents[node]])

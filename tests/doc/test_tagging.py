@@ -112,3 +112,12 @@ def test_universal_tags():
 def test_no_stretch_outside_the_clauses_is_only_punctuation():
     doc = from_tree("(S (`` ``) (S (VB Go)) (, ,) (S (VB stay)) (CC or) (S (VB sit)) (. .))", VOCAB)
     assert [span.text for span in without_clauses(doc)] == ["or"]
+
+
+def test_a_long_run_of_possessors_has_a_head():
+    from spacy.vocab import Vocab
+
+    from spacy_parserker import from_tree
+
+    doc = from_tree("(NP " + "(NP (NN dog) (POS 's)) " * 2000 + "(JJS best))", Vocab())
+    assert doc[:]._.head_word.text == "best"

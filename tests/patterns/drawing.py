@@ -1,9 +1,16 @@
 """Random trees, for the tests of patterns."""
 
+from spacy_parserker.patterns.lookup import Lookup
 from spacy_parserker.trees.tree import Phrase, Tree
 
 CATEGORIES, TAGS = ["S", "NP", "VP"], ["NN", "VB", "CC", "-LRB-"]
 WORDS = ["a", "The", "?", "NP", '"', "{", "b-c"]
+
+
+def number_nodes(tree):
+    """Each node that a match can have, with its number in pre-order."""
+    lookup = Lookup(tree)
+    return {lookup.describe(row): row for row in range(lookup.size)}
 
 
 def draw_tree(random, words=WORDS):

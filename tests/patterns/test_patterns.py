@@ -38,18 +38,26 @@ def find(source, tree=TREE, **options):
         ("VP <2 !@VP|S", ["chase cats and rats today running"]),
         ("ROOT < S", [SENTENCE]),
         ("S > /^ROOT$/", [SENTENCE]),
-        ("S !> __", [SENTENCE]),
+        ("S !> __", []),
+        ("S > _ROOT_", [SENTENCE]),
+        ("S > !SBAR|VP", [SENTENCE]),
+        ("N(0,)", ["Her dog"]),
+        ("NP < PRP$ | VP < VBG", ["Her dog", "running"]),
+        ("NP < CC | MD", ["will", "cats and rats"]),
+        ("NP < (/^PRP/|CC)", ["Her dog", "cats and rats"]),
+        ("NP [< CC=a | < PRP$ < NN=a]", ["Her dog", "cats and rats"]),
+        ("NP : MD < CC", ["cats and rats"]),
         ("S <+(VP) VB", [SENTENCE]),
         ("NP <<# cats", ["cats and rats", "cats"]),
         ("NP <... { (NP < NNS) ; CC ; NP}", ["cats and rats"]),
         ("NP <... { NP ; CC }", []),
         ("NP (< CC | < PRP$) !(< NN)", ["cats and rats"]),
         ("(NP < CC) | (S > VP)", ["cats and rats", "running"]),
-        ("VP < [MD | VBG < running] !< VP", ["running"]),
+        ("VP < (MD | VBG < running) !< VP", ["running"]),
         ("__=a $+ (CC $+ ~a)", ["cats"]),
         ("NP=a $ (NP !== =a) > NP", ["cats", "rats"]),
         ("NP=a !>> (S !< =a)", ["Her dog"]),
-        ("VP < NP=a : =a < NN", ["chase cats and rats today running"]),
+        ("VP < NP=a : (=a < NN)", ["chase cats and rats today running"]),
         ("MD : VBG", ["will"]),
         ("MD : VBD", []),
         ("/(...)$/#1%end !< __ .. (/(...)$/#1%end !< __)", ["cats"]),
@@ -69,7 +77,7 @@ def test_each_bracket_counts_once():
     assert Pattern("__ <<: running").count(TREE) == 3 and find("__ <<: running") == ["running"]
     assert Pattern("S << NP=any").count(TREE) == 1
     assert Pattern("ROOT").count(TREE) == Pattern("ROOT").count(Tree(("a",), ("",), ())) == 1
-    assert Pattern("ROOT|__").count(Tree((), (), ())) == 0
+    assert Pattern("ROOT | __").count(Tree((), (), ())) == 0
     [wrapped] = read_trees("(ROOT (S (VB Go)) (S (VB stay)))")
     assert Pattern("ROOT").count(wrapped) == 1
 
@@ -79,15 +87,54 @@ def test_named_nodes_and_their_subtrees():
     assert pattern.names == ("verb", "word", "noun", "absent", "clause")
     first, second = pattern.match(TREE, every_way=True)
     assert pattern.match(TREE) == [first]
-    assert {name: write_tree(x.subtree(), True) for name, x in second.named.items()} == {
+    assert {name: write_tree(TREE.subtree(x.place), True) for name, x in second.named.items()} == {
         "verb": "(VB chase)",
-        "word": "chase",
+        "word": "(VB chase)",
         "noun": "(NP-TMP-CLR (NN today))",
         "clause": "(S-PRP (VP (VBG running)))",
     }
-    assert Pattern("S").match(TREE)[0].node.subtree() == TREE
+    assert [name for name, x in second.named.items() if x.is_word] == ["word"]
     [untagged] = read_trees("(S (NP The miller) (VP sold (NP flour)) .)")
-    assert Pattern("S").match(untagged)[0].node.subtree() == untagged
+    assert [x.place for x, _ in Pattern("ROOT|NP|flour").match(untagged)] == [-1, 1, 6, 7]
+
+
+@pytest.mark.parametrize(
+    "source, count",
+    [
+        ("PP <# ADP", 1), ("NP <# NOUN", 1), ("VP <# VERB", 1), ("POS < 's", 1), ("POS<'s", 1),
+        ("X < n't", 1), ("X < -LRB-", 1), ('X < "("', 1), (r"NOUN < /^\w+$/", 0),
+        (r"NOUN < /(?U)^\w+$/", 1), (r"NOUN < /^\p{Alpha}+$/", 0), (r"NOUN < /^\p{L}+$/", 1),
+    ],
+)  # fmt: skip
+def test_universal_tags_and_odd_words(source, count):
+    [tree] = read_trees(
+        "(VP (PRON Lo) (VERB bebo) (PP (ADP en) (NP (NOUN río) (ADJ frío))) "
+        "(POS 's) (X n't) (X -LRB-))"
+    )
+    assert Pattern(source).count(tree) == count
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "foo=a $ bar=a", "NP !< DT=a", "NP < [lemma=Hund]", "NP < {lemma:Hund}", "NN*", "NN+",
+        "@NP|@VP", "NP=a|VP", "NP < NN| < JJ", "NP < /^N/|JJ", "NP=a < !~a", "NP ![!< DT]",
+        "NP <0 DT", "NP < -NONE-", "/^[a-z&&[^aeiou]]/", "/[[:alpha:]]/", "/(?P<a>t)/",
+        "/a{,2}/", "/(?:the){e<=1}/", r"/\mthe/", r"/\Qa\E/", "/(?i)é/",
+    ],
+)  # fmt: skip
+def test_what_tregex_would_answer_otherwise_is_refused(source):
+    with pytest.raises(ParserkerError):
+        Pattern(source)
+
+
+def test_function_tags_need_a_model_that_has_them():
+    for source in "NP-SBJ", "/^NP-/", "/SBJ/", "/-ADV/":
+        Pattern(source).check(True, has_functions=True)
+        with pytest.raises(ParserkerError, match="function tags"):
+            Pattern(source).check(True, has_functions=False)
+    for source in "X-ray", "-LRB-", "/^NP(-|$)/", "/PRP/", "/^[A-Z]/":
+        Pattern(source).check(True, has_functions=False)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +144,9 @@ def test_named_nodes_and_their_subtrees():
         ("NP NP POS", 1),
         ("NP NP PP NP", 0),
         ("NP DT JJ", 1),
-        ("NP NN , CC NN", 0),
+        ("NP NN CC NN", 0),
+        ("NP NN , CC NN", 3),
+        ("UCP JJ CC NN", 0),
         ("PP IN NP", 0),
         ("S NP VP .", 1),
         ("VP MD VP", 0),
@@ -158,4 +207,4 @@ def test_a_very_deep_tree():
     tree = Tree(("a",) * size, ("NN",) * size, tuple(Phrase(i, size, "VP") for i in range(size)))
     for source in "VP << NN", "VP <+(VP) NN", "VP <<- a", "NN >> ROOT", "VP=a < (NN > =a)":
         assert Pattern(source).count(tree) == size
-    assert Pattern("ROOT < VP=top").match(tree)[0].named["top"].subtree() == tree
+    assert Pattern("ROOT < VP=top").match(tree)[0].named["top"].place == 0

@@ -9,7 +9,7 @@ from spacy_parserker.patterns import Pattern
 from spacy_parserker.patterns.collins import find_head
 from spacy_parserker.patterns.lookup import Lookup
 
-from .drawing import draw_tree
+from .drawing import draw_tree, number_nodes
 
 
 class Node:
@@ -97,15 +97,14 @@ TREES = [draw_tree(Random(seed)) for seed in range(15)]
 def test_a_relation_is_its_definition(forward, back, holds):
     seen = 0
     for tree in TREES:
-        nodes = link(tree)
+        nodes, rows_of = link(tree), number_nodes(tree)
         pairs = {(a.row, b.row) for a, b in product(nodes, nodes) if holds(a, b)}
         seen += len(pairs)
         for spellings, expected in (forward, pairs), (back, {(b, a) for a, b in pairs}):
             for operator in spellings.split():
                 found = Pattern(f"__ {operator} __=b").match(tree, every_way=True)
-                assert sorted((a.row, x["b"].row) for a, x in found) == sorted(expected)
+                assert sorted((rows_of[a], rows_of[x["b"]]) for a, x in found) == sorted(expected)
                 rows = {a for a, b in expected if nodes[b].label in ("NP", "a")}
-                assert {x.row for x, _ in Pattern(f"__ {operator} NP|a").match(tree)} == rows
-                if operator != ":":
-                    assert Pattern(f"__ !{operator} NP|a").count(tree) == len(nodes) - len(rows)
+                assert {rows_of[x] for x, _ in Pattern(f"__ {operator} NP|a").match(tree)} == rows
+                assert Pattern(f"__ !{operator} NP|a").count(tree) == len(nodes) - len(rows)
     assert seen

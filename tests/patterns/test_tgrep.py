@@ -6,7 +6,7 @@ import pytest
 
 from spacy_parserker.patterns import Pattern
 
-from .drawing import draw_tree
+from .drawing import draw_tree, number_nodes
 
 pytest.importorskip("pyparsing", reason="NLTK's tgrep needs pyparsing")
 from nltk import tgrep  # noqa: E402
@@ -16,12 +16,12 @@ from spacy_parserker.benchmarks.patterns import link_nodes  # noqa: E402
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 # Not >>, or >>' which NLTK gets wrong: it takes any subtree that looks the same for the node.
 OPERATORS = (
-    "< > <, >, <1 >1 <2 >3 <0 <' >' <- >- <-1 >-1 <-2 >-2 <: >: << >> <<, <<1 <<' <<: >>: "
+    "< > <, >, <1 >1 <2 >3 <' >' <- >- <-1 >-1 <-2 >-2 <: >: << >> <<, <<1 <<' <<: >>: "
     ". , .. ,, $ % $. %. $, %, $.. %.. $,, %,,"
 )
 _NODES = (
-    r'S NP VP NP VP NN VB * __ a The -LRB- b-c { "?" "NP" "\"" i@"THE" i@/^t/ /^N/ /P$/ /^.$/ /B/ '
-    r"/-/ /^[A-Z]+$/ /\/|e/ N() N(0,) N(1,0) N(0,1,) 'NP"
+    r'S NP VP NP VP NN VB * __ a The -LRB- b-c "{" "?" "NP" "\"" i@"THE" i@/^t/ /^N/ /P$/ /^.$/ '
+    r"/B/ /-/ /^[A-Z]+$/ /\/|e/"
 )
 
 
@@ -32,16 +32,19 @@ def draw_node(random, depth, nodes):
     if depth and random.random() < 0.3:
         return f"({draw_node(random, 0, nodes)} {draw_relations(random, depth - 1, nodes)})"
     first, *others = random.choices(nodes, k=random.choice([1, 1, 2, 3]))
-    return random.choice(["|", " | "]).join([first, *(x.lstrip("'") for x in others)])
+    text = "|".join([first, *(x for x in others if x != "__" and first != "*")])
+    return f"({text})" if "/|" in text else text
 
 
 def draw_relations(random, depth, nodes):
     text = ""
     for i in range(random.choice([1, 1, 2, 3])):
-        text += random.choice([" ", " & ", " | ", "|", "\n"]) if i else ""
+        text += random.choice([" ", " & ", " | ", "\n"]) if i else ""
         text += random.choice(["", "", "!"])
         if depth and random.random() < 0.2:
-            text += f"[{draw_relations(random, depth - 1, nodes)}]"
+            group = draw_relations(random, depth - 1, nodes)
+            # A negation of a negation is refused.
+            text = (text.removesuffix("!") if group.lstrip("[")[0] == "!" else text) + f"[{group}]"
         else:
             text += f"{random.choice(OPERATORS.split())} {draw_node(random, depth, nodes)}"
     return text
@@ -56,7 +59,7 @@ def draw_pattern(random):
             draw(NODES),
             f"{draw(NODES)}; {draw(NODES)};",
             f"@ M {draw(NODES)}; {draw(NODES + ['@M'] * 9)}",
-            f"@ M NP|VP; (@M=a {draw_relations(random, 1, NODES + ['=a'] * 9)}) : =a !< S",
+            f"@ M NP|VP; (@M=a {draw_relations(random, 1, NODES + ['=a'] * 9)}) !< S",
         ]
     )
 
@@ -68,7 +71,9 @@ def find_with_nltk(matches, tree):
 def compare(source, trees):
     ours, theirs = Pattern(source), tgrep.tgrep_compile(source)
     expected = [find_with_nltk(theirs, tree) for tree in trees]
-    assert [[x.row for x, _ in ours.match(tree)] for tree in trees] == expected, source
+    assert [[number_nodes(tree)[x] for x, _ in ours.match(tree)] for tree in trees] == expected, (
+        source
+    )
     assert [ours.count(tree) for tree in trees] == [*map(len, expected)], source
     return any(expected)
 
@@ -82,7 +87,7 @@ def test_random_patterns():
 @pytest.mark.parametrize(
     "source",
     [
-        "NP<NN|<VB",
+        "NP<NN |<VB",
         "VP$NP",
         "* < ?",
         "*<?|a",
@@ -93,9 +98,6 @@ def test_random_patterns():
         "@ NP VP; @NP",
         "@ N NP; @N=a < (* >=a)",
         "@ N NP; @ U * > =a; @N=a <2 @U",
-        "N( 0 , 0 )",
-        "* >>, N()",
-        "NP|VP|S >>' N()",
     ],
 )
 def test_spellings(source):
