@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from .doc.measuring import complexity
     from .doc.selecting import find_phrases, without_clauses
     from .indexes.search import open_index
+    from .training.api import train
 
 __version__ = "0.1.0"
 __all__ = [
-    "register_extensions", "transformer_config",
+    "register_extensions", "transformer_config", "train",
     "from_tree", "read_treebank", "open_index",
     "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks", "complexity",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
@@ -42,6 +43,8 @@ def transformer_config(name: str) -> dict[str, Any]:
 def __getattr__(name: str) -> Any:
     if name == "open_index":  # It needs no spaCy, which the others import.
         return import_module(".indexes.search", __name__).open_index
+    if name == "train":
+        return import_module(".training.api", __name__).train
     modules = "selecting", "matching", "chunking", "measuring", "exporting", "importing"
     for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):

@@ -56,7 +56,9 @@ def train_labelled(given: Variables) -> None:
     check_setting("encoder", given.encoder, is_clear, "nothing: the source brings one")
     start = stages.starting_from(given.source) if given.source else given.language
     settings = given.run_settings(trees) | given.length | start | {"nlp.lang": given.lang}
-    run.train(Path(given.config), given.output, settings | given.settings, given.gpu)
+    config = Path(given.config)
+    is_usual = config == CONFIGS / "labelled.cfg" and not (given.steps or given.set)
+    run.train(config, given.output, settings | given.settings, given.gpu, suit_data=is_usual)
 
 
 def evaluate(given: Variables) -> None:

@@ -10,7 +10,7 @@ from spacy_parserker.files import write_files
 
 from .assets import choose_treebank
 from .stages import Stages
-from .variables import ENCODER, Settings, Variables
+from .variables import CASED, ENCODER, Settings, Variables
 
 PARSER = "components.parserker"
 GRID = [f"{n}/{p}" for n in ("all", "self", "balanced") for p in ("self", "max", "min")]
@@ -22,7 +22,7 @@ EXPERIMENTS: dict[str, tuple[str, list]] = {
 }
 # Every experiment varies this run of cpu.cfg. The loss is that config's own, spelt as in GRID:
 # results are kept by their settings, so the grid then shares this run with the others.
-BASE: Settings = {
+BASE: Settings = CASED | {
     f"{PARSER}.objective.loss": "balanced/min",
     f"{ENCODER}.precision": "fastest",
 }

@@ -12,7 +12,7 @@ from .english.recipes import CALIBRATE_EVERY, train_large, train_small
 from .languages import recipes
 from .languages.ud import Treebanks, calibration_trees
 from .stages import IMITATING, Stages, load_trained
-from .variables import ENCODER, Settings, Variables
+from .variables import CASED, ENCODER, Settings, Variables
 
 WEIGHTS = Path("spacy_parserker/weights")
 REVISIONS = {
@@ -61,7 +61,7 @@ def rebuild(given: Variables) -> None:
 def train_first_student(stages: Stages, gum: Path) -> Path:
     """The model before en's last stage. The models that imitate en learn from this one."""
     text = assets.open_gum(gum)
-    first = stages.train("cpu", text, encoder("FacebookAI/roberta-base"))
+    first = stages.train("cpu", text, CASED | encoder("FacebookAI/roberta-base"))
     return stages.distil(stages.teach("teachers", text, first, {}), first, {})
 
 

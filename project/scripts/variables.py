@@ -14,6 +14,8 @@ from .assets import open_gum
 
 Settings = dict[str, Any]
 ENCODER = "components.transformer.model"
+# The shipped models' first stage and the experiments tell cases apart.
+CASED: Settings = {"components.parserker.objective.ignore_case": False}
 SAMPLE_TEXT = Path("project/sample.txt")
 MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 

@@ -12,11 +12,12 @@ from .index import index
 from .measure import measure
 from .parse import parse
 from .search import search
+from .train import train
 
 app = typer.Typer(
     help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
 )
-for command in parse, draw, chunk, measure, index, search, evaluate, benchmark, download:
+for command in parse, draw, chunk, measure, index, search, train, evaluate, benchmark, download:
     app.command()(command)
 
 

@@ -39,7 +39,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output file.
 
 _KIND = Option(help="By default a file's ending says, or else its first characters.")
 # The option for each field of a Reading.
-_READING = {
+READING = {
     "lines": Annotated[bool, Option("--lines", help="Each line is one sentence.")],
     "tokenized": Annotated[
         bool, Option("--tokenized", help="Each line is one sentence, split into tokens by spaces.")
@@ -64,7 +64,7 @@ def for_input(*left_out: str, only_trees: bool = False) -> Callable[[Command], C
 
     The command is called with one Reading, made of their values.
     """
-    kinds = dict(_READING)
+    kinds = dict(READING)
     if only_trees:
         kinds["input_format"] = Annotated[Literal[KINDS] | None, _KIND]
         left_out += "lines", "tokenized", "field"

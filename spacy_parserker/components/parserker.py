@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -15,6 +16,7 @@ from torch import Tensor
 from ..doc import extensions
 from ..doc.brackets import read_one_sentence
 from ..doc.placing import make_record, place_tree
+from ..doc.references import list_gold_spans
 from ..doc.sentences import DocSentence
 from ..doc.tagging import write_tags
 from ..errors import ParserkerError, ParserkerWarning, check_setting
@@ -126,7 +128,11 @@ class Parserker(Parser, TrainablePipe):
         nlp: Language | None = None,
         source: str | None = None,
     ) -> None:
-        """Leave the pretrained weights as they are."""
+        """Leave the pretrained weights as they are, and stop a ``spacy train`` meant for them."""
+        if nlp and nlp.config["paths"].get("train"):
+            if not self.upstream.list_learners():
+                self._refuse_training()
+            self.update(islice(get_examples(), 100))
 
     def update(
         self,
@@ -136,7 +142,18 @@ class Parserker(Parser, TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """Learn nothing. Gold trees that no other parser would learn from are an error."""
+        is_taken = any(isinstance(pipe, Parser) for pipe in self.upstream.list_learners())
+        if not is_taken and any(list_gold_spans(example.reference) for example in examples):
+            self._refuse_training()
         return {} if losses is None else losses
+
+    def _refuse_training(self) -> NoReturn:
+        raise ParserkerError(
+            f"The component {self.name!r} is pretrained, so spaCy would teach it nothing. Train it "
+            "with `parserker train DATA OUTPUT`, and set pretrained to that folder. To train only "
+            "the other components, list it in frozen_components."
+        )
 
     def _connect_model(self) -> tuple[ParserModel, EncoderModel | None]:
         """The model, and the transformer whose encoder it shares, if any."""

@@ -15,7 +15,7 @@ from ..doc.getters import read_tree, sentences
 from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..evaluation.predictions import Prediction
-from ..model.catalogue import SHIPPED
+from ..model.catalogue import SHIPPED, find_language
 from ..model.contents import ContentCoder
 from ..trees.punctuation import find_words
 from ..trees.tree import Tree
@@ -40,7 +40,7 @@ def make_pipeline(model: str, lang: str | None = None, precision: str | None = N
         if precision:
             nlp = spacy.load(model, config=_precision_overrides(nlp, precision))
     else:
-        lang = lang or (SHIPPED[model].language if model in SHIPPED else "en")
+        lang = lang or find_language(model)
         check_language(lang)
         nlp = spacy.blank(lang)
         nlp.add_pipe("parserker", config={"pretrained": model, "precision": precision or "fp32"})

@@ -56,6 +56,11 @@ class Upstream:
                 return model
         return None
 
+    def list_learners(self) -> list[object]:
+        """The pipeline's enabled components that train, less those that only serve others."""
+        pipes = (pipe for _, pipe in self._nlp.pipeline if not hasattr(pipe, "listener_map"))
+        return [pipe for pipe in pipes if getattr(pipe, "is_trainable", False)]
+
     def name_transformers(self) -> list[str]:
         """The names of the pipeline's enabled transformers, of any architecture."""
         nlp = self._nlp

@@ -22,6 +22,10 @@ LONGEST = 60  # Words.
 FEWEST_PHRASES = 200
 
 
+class TooFewPhrases(ParserkerError):
+    """The trees are too few to calibrate on."""
+
+
 class _Reading(NamedTuple):
     """A model's best tree for one sentence, at each of the temperatures."""
 
@@ -41,9 +45,7 @@ def calibrate_model(model: ParserModel, trees: Sequence[Tree]) -> None:
     flat = [verdict for each in verdicts for verdict in each]
     right = torch.tensor([verdict for verdict in flat if verdict is not None]).float()
     if len(right) < FEWEST_PHRASES:
-        raise ParserkerError(
-            f"Calibration needs {FEWEST_PHRASES} phrases or more. Give more trees."
-        )
+        raise TooFewPhrases(f"Calibration needs {FEWEST_PHRASES} phrases or more. Give more trees.")
     evidence = torch.cat([reading.evidence for reading in readings])
     evidence = evidence[torch.tensor([verdict is not None for verdict in flat])]
     fits = [_regress(each, right) for each in evidence.unbind(1)]

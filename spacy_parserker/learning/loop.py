@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -15,6 +14,8 @@ from torch import Tensor
 
 from ..errors import ParserkerError, check_setting, first_line
 from ..files import write_files
+from ..model.parser import ParserModel
+from ..weight_files import digest
 from .objectives import Lesson
 from .trainer import Adam, Health, Trainer
 
@@ -83,14 +84,15 @@ def fit(
         trainer.set_weights(best)
 
 
-@contextmanager
-def unfinished(output: Path, name: str) -> Iterator[Path]:
-    """The place of a run's checkpoint, beside its output. It is cleared if the block ends well."""
-    folder = output.with_name(f"{output.name}.unfinished")
-    yield folder / f"{name}.safetensors"
-    (folder / f"{name}.safetensors").unlink(missing_ok=True)
-    with suppress(OSError):  # Runs with other settings may have checkpoints there.
-        folder.rmdir()
+def unfinished(output: Path) -> Path:
+    """The folder beside an output that holds the checkpoints of its unfinished runs."""
+    return output.resolve().with_name(f"{output.resolve().name}.unfinished")
+
+
+def name_run(lessons: Sequence[Lesson], model: ParserModel, *settings: object) -> str:
+    """The name of a checkpoint. A run with other lessons, start or settings has another."""
+    trees = [(x.sentence.tokens, x.tree and (x.tree.tags, x.tree.phrases)) for x in lessons]
+    return f"{digest([trees, model.fingerprint, settings]).hex()[:12]}.safetensors"
 
 
 def warm_up(rate: float, steps: int, share: float = 0.2) -> Iterator[float]:

@@ -11,11 +11,15 @@ from ..chart import Chart, Nodes
 from ..errors import ParserkerError, check_setting
 from ..model.decoding import FORCED
 from ..model.heads.contrastive import ContrastiveLoss, same_words
-from ..model.heads.functions import list_names
+from ..model.heads.functions import FunctionHead, list_names
 from ..model.network import Network
 from ..model.sentence import Sentence
 from ..model.vectors import Vectors
 from ..trees.tree import Tree
+
+# Beside a labeller, the share of its weight that the pull to the anchors keeps, and the
+# labeller's own weight. A full pull moves the codes of all that a small treebank lacks.
+LOOSENED, ADVICE = 0.1, 3.0
 
 
 class Lesson(NamedTuple):
@@ -73,12 +77,16 @@ class Contrastive(Objective):
     At first, a prior favours spans that end at a pause or at the sentence's end (or, on the left
     side, start there). Without it training finds far worse trees. It fades to nothing over the
     share ``prior_until`` of the ``steps``.
+
+    ignore_case: let "The boat" and "the boat" be positives. Otherwise a sentence's first words
+        learn codes apart from the same words elsewhere, and the trees are worse.
     """
 
     prior: float = 8.0
     prior_side: str = "right"
     prior_until: float = 0.5
     steps: int = 400
+    ignore_case: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -100,7 +108,7 @@ class Contrastive(Objective):
         total = torch.zeros(())
         for view, other in (first, second), (second, first):
             trees = other.best()
-            positive = same_words(sentences, trees)
+            positive = same_words(sentences, trees, self.ignore_case)
             total = total + network.hash.contrast(self.contrastive, view, other, trees, positive)
         return Outcome(total, trees, other.codes(trees))
 
@@ -160,15 +168,29 @@ class Supervised(Objective):
     functions: float = 0.5
 
     def prepare(self, network: Network, lessons: Sequence[Lesson]) -> None:
-        """Give the network a code book of the trees' labels, and a head for their function tags."""
-        trees, book = _list_trees(lessons), network.book or network.add_head("categories")
-        book.expect([lesson.sentence for lesson in lessons], trees, keep=False)
-        book.calibration = None  # Training would make it wrong.
-        earlier = network.heads.pop("functions") if "functions" in network.heads else None
-        if self.functions and (names := list_names(trees)):
-            head = network.add_head("functions", names=sorted(names))
-            if earlier:
-                head.take_over(earlier)
+        """Give the network the trees' labels and function tags.
+
+        It keeps its own too, and its other heads, if the trees follow its convention.
+        """
+        trees, earlier = _list_trees(lessons), network.named_heads.get("functions")
+        keep = bool(network.book and network.book.shares_convention(trees))
+        book = network.book or network.add_head("categories")
+        book.expect([lesson.sentence for lesson in lessons], trees, keep)
+        if not keep:
+            book.calibration = None
+            for name in network.named_heads.keys() - {"hash", "categories"}:
+                del network.heads[name]
+        else:
+            labeller = network.named_heads.get("labeller")
+            added = network.add_head("labeller", labels=len(book.labels))
+            if labeller:
+                added.take_over(labeller)
+        names = list_names(trees) if self.functions else set()
+        if names and isinstance(earlier, FunctionHead):
+            names.update(earlier.names if keep else ())
+            network.add_head("functions", names=sorted(names)).take_over(earlier)
+        elif names:
+            network.add_head("functions", names=sorted(names))
 
     def measure(
         self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
@@ -185,7 +207,14 @@ class Supervised(Objective):
         book.record_codes(anchors if self.anchors else codes, labels)
         others = sum(head.loss(vectors, gold) for head in network.named_heads.values())
         per_word = self.functions * others - self.likelihood * chart.log_probability(trees).sum()
-        loss = self.hashing * hashing + self.anchors * pull + per_word / sum(lengths)
+        loss, pull = self.hashing * hashing + per_word / sum(lengths), self.anchors * pull
+        if not (advise := network.advise(vectors)):
+            return Outcome(loss + pull, trees, codes)
+        # The model's own trees show the labeller which of their brackets to drop.
+        nodes = Nodes(*map(torch.cat, zip(trees, chart.best(), strict=True)))
+        labels = table[nodes.sentence, nodes.start, nodes.end]
+        advice = book.teach_advice(chart.bit_scores(nodes), nodes.is_leaf, advise(nodes), labels)
+        loss = loss + LOOSENED * pull + ADVICE * advice
         return Outcome(loss, trees, codes)
 
 

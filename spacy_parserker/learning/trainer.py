@@ -1,5 +1,6 @@
 """One step of training: a batch's gradient, and the update of the weights."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from torch import Tensor
 
 from ..chart import Nodes
 from ..encoders.encoder import Encoder
-from ..errors import ParserkerError
+from ..errors import ParserkerError, ParserkerWarning
 from ..model.network import Network
 from ..model.parser import ParserModel
 from .objectives import Lesson, Objective
@@ -66,15 +67,15 @@ class Trainer:
         self.model, self.objective, self.views, self.step = model, objective, views, 0
         own, tuned = dict(model.network.named_parameters()), model.encoder.trainable_parameters()
         self.parameters: dict[str, Tensor] = {**own, **tuned}
-        self.optimiser = Optimiser((own, 1.0), (tuned, rate_factor))
+        groups: dict[float, dict[str, Tensor]] = {}
+        for name, parameter in own.items():
+            head = model.network.named_heads.get(name.split(".")[1])
+            groups.setdefault(head.rate_factor if head else 1.0, {})[name] = parameter
+        self.optimiser = Optimiser(*((x, y) for y, x in groups.items()), (tuned, rate_factor))
 
     def backpropagate(self, lessons: Sequence[Lesson], drop: float) -> Health:
         """Add a batch's gradient to that of the weights."""
         sentences, network = [lesson.sentence for lesson in lessons], self.model.network
-        if any(len(sentence.words) > MAX_WORDS for sentence in sentences):
-            raise ParserkerError(
-                f"A training sentence has over {MAX_WORDS} words. Split it or leave it out."
-            )
         drawn = self.views.draw(self.model.encoder, [sentence.tokens for sentence in sentences])
         views = [network.shared(sentences, encoded, drop) for encoded in drawn]
         loss, trees, codes = self.objective.measure(network, views, lessons, self.step)
@@ -114,6 +115,17 @@ class Trainer:
     def _note_new_weights(self) -> None:
         if not self.model.encoder.is_frozen:
             self.model.encoder.note_update()
+
+
+def keep_trainable(lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The lessons that have a word and are not too long. A warning counts the long ones."""
+    if long := [x for x in lessons if len(x.sentence.words) > MAX_WORDS]:
+        where = f", as at {long[0].tree.origin}" if long[0].tree and long[0].tree.origin else ""
+        message = (
+            f"Skipping {len(long)} of the sentences, for having over {MAX_WORDS} words{where}."
+        )
+        warnings.warn(message, ParserkerWarning, stacklevel=1)
+    return [x for x in lessons if 0 < len(x.sentence.words) <= MAX_WORDS]
 
 
 def make_network(

@@ -6,12 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..chart import Chart, Nodes
+from ..chart import Nodes
 from ..chart.ranking import log_total, rank_trees
 from ..trees.tree import Tree
 from .assembling import assemble
 from .decoding import FORCED, forced_scores, read_nodes, whole_parts
-from .heads.categories import CodeBook
 from .network import Network
 from .sentence import Sentence
 
@@ -32,13 +31,17 @@ def find_best_trees(
     )
     forced, chart = forced_scores([sentence], parts), network.chart(vectors)
     weights, n = chart.weigh_nodes(0), len(sentence.words)
+    advise = network.advise(vectors)
 
     def describe(start: int, end: int) -> Sequence[object]:
         if book is None:
             return [True] * (end - start - 1)
         splits = [(start, split, end) for split in range(start + 1, end)]
         kept = end - start == n or bool(forced[0, start, end])
-        chains = _find_categories(chart, book, _as_nodes(splits, encoded.device), end - start == n)
+        nodes = _as_nodes(splits, encoded.device)
+        is_root = torch.full_like(nodes.is_leaf, end - start == n)
+        labels = book(chart.bit_scores(nodes), nodes.is_leaf, is_root, advise and advise(nodes))
+        chains = (book.labels[index].categories for index in labels.tolist())
         return [chain if chain or kept else None for chain in chains]
 
     trees = rank_trees(weights, describe, k)
@@ -46,17 +49,13 @@ def find_best_trees(
     total, found = log_total(weights / temperature), []
     for ranked in trees:
         if ranked.score > trees[0].score - FORCED / 2:  # The others miss a span that is forced.
-            own = read_nodes(chart, _as_nodes(ranked.nodes, encoded.device), parts, forced, book)
+            own = read_nodes(
+                chart, _as_nodes(ranked.nodes, encoded.device), parts, forced, book, advise
+            )
             tree = assemble(sentence, own, chart.bits, book.marks if book else None)
             probability = min(float(np.exp(ranked.score / temperature - total)), 1.0)
             found.append((network.finish(vectors, [tree])[0], probability))
     return found
-
-
-def _find_categories(chart: Chart, book: CodeBook, nodes: Nodes, is_root: bool) -> list[object]:
-    is_leaf = nodes.is_leaf
-    labels = book(chart.bit_scores(nodes), is_leaf, torch.full_like(is_leaf, is_root))
-    return [book.labels[index].categories for index in labels.tolist()]
 
 
 def _as_nodes(triples: Sequence[tuple[int, int, int]], device: torch.device) -> Nodes:

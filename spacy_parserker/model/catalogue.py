@@ -1,6 +1,7 @@
 """The models that ship with the package, as ``weights/catalogue.json`` lists them."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,6 +10,7 @@ from ..errors import ParserkerError
 
 FOLDER = Path(__file__).parents[1] / "weights"
 ANY_LANGUAGE = "xx"
+CARD = "README.md"
 
 
 class ShippedModel(NamedTuple):
@@ -37,6 +39,14 @@ def choose_default(lang: str | None) -> str:
     return defaults.get(str(lang), defaults[ANY_LANGUAGE])
 
 
+def find_language(name: str) -> str:
+    """The language of a shipped model, or the one that a folder's card gives. By default, en."""
+    if name in SHIPPED:
+        return SHIPPED[name].language
+    card = Path(name, CARD).read_bytes() if Path(name, CARD).is_file() else b""
+    return found[1].decode() if (found := re.match(rb"---\s+language: (\w+)", card)) else "en"
+
+
 def find_folder(name: str) -> Path:
     """The folder of a shipped model, of an exported one, or of a saved pipeline's parser."""
     places = [FOLDER / name] if name in SHIPPED else [Path(name), Path(name, "parserker")]
@@ -45,5 +55,5 @@ def find_folder(name: str) -> Path:
             return folder
     raise ParserkerError(
         f"There is no Parserker model {name!r}. Set pretrained to {', '.join(SHIPPED)} "
-        "or a folder made by `spacy project run export`."
+        "or a folder made by `parserker train`."
     )

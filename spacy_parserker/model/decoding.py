@@ -45,6 +45,8 @@ class Part(NamedTuple):
 
 # A parser: given some parts, and span scores on the CPU to add to its own, it fills a chart.
 MakeChart = Callable[[list[Part], Tensor], Chart]
+# A labeller: given nodes that count their sentences' words, it scores their labels.
+Advise = Callable[[Nodes], Tensor]
 
 
 def decode(
@@ -53,6 +55,7 @@ def decode(
     limits: Limits,
     bits: int = 0,
     book: CodeBook | None = None,
+    advise: Advise | None = None,
 ) -> list[Tree]:
     """Each sentence's best tree. One that is over the limit is parsed in parts."""
     parts = cut_into_parts(sentences, limits.max_length)
@@ -60,7 +63,8 @@ def decode(
     for batch in batch_by_size(parts, lambda part: part.length**2, limits.max_cells):
         forced = forced_scores(sentences, batch)
         chart = make_chart(batch, _prune_wide_spans(forced, batch) if bits else forced)
-        found.update(zip(batch, read_nodes(chart, chart.best(), batch, forced, book), strict=True))
+        trees = read_nodes(chart, chart.best(), batch, forced, book, advise)
+        found.update(zip(batch, trees, strict=True))
     by_sentence: list[list[WordTree]] = [[] for _ in sentences]
     for part in parts:
         by_sentence[part.sentence].append(found[part])
@@ -130,7 +134,12 @@ def _prune_wide_spans(forced: Tensor, parts: list[Part]) -> Tensor:
 
 
 def read_nodes(
-    chart: Chart, nodes: Nodes, parts: list[Part], forced: Tensor, book: CodeBook | None
+    chart: Chart,
+    nodes: Nodes,
+    parts: list[Part],
+    forced: Tensor,
+    book: CodeBook | None,
+    advise: Advise | None,
 ) -> list[WordTree]:
     """A tree for each part, from its binary one. A code book drops the nodes with no category."""
     cells, device = (nodes.sentence, nodes.start, nodes.end), nodes.start.device
@@ -140,7 +149,11 @@ def read_nodes(
         forced = forced.clone()
         forced[range(len(parts)), 0, [part.length for part in parts]] = torch.inf
         score = to_device(forced, device)[cells]
-        columns += [book(chart.bit_scores(nodes), nodes.is_leaf, score.isinf()), score > 0]
+        advice = None
+        if advise:
+            sentence, at = to_device(np.array(parts), device)[nodes.sentence, :2].T
+            advice = advise(Nodes(sentence, *(at + column for column in nodes[1:])))
+        columns += [book(chart.bit_scores(nodes), nodes.is_leaf, score.isinf(), advice), score > 0]
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
     codes = codes if chart.bits else [None] * len(codes)
     if book:

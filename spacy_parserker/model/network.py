@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -10,11 +11,12 @@ from torch import Tensor, nn
 from ..chart import Chart
 from ..devices import to_device
 from ..trees.tree import Tree
-from .decoding import Limits, Part, cut_into_parts, decode, forced_scores, whole_parts
+from .decoding import Advise, Limits, Part, cut_into_parts, decode, forced_scores, whole_parts
 from .heads.base import Head
 from .heads.categories import CodeBook
 from .heads.functions import FunctionHead
 from .heads.hashing import HashLayer
+from .heads.labeller import Labeller
 from .inversion import INVERTED, mark_inversions
 from .sentence import Sentence
 from .vectors import SharedLayers, Vectors
@@ -23,6 +25,7 @@ from .vectors import SharedLayers, Vectors
 HEADS: dict[str, type[Head]] = {
     "hash": HashLayer,
     "categories": CodeBook,
+    "labeller": Labeller,
     "functions": FunctionHead,
 }
 
@@ -95,8 +98,13 @@ class Network(nn.Module):
             return self.hash.chart(self.hash(words, lengths), lengths, spans)
 
         return self.finish(
-            vectors, decode(sentences, make_chart, limits, self.hash.bits, self.book)
+            vectors,
+            decode(sentences, make_chart, limits, self.hash.bits, self.book, self.advise(vectors)),
         )
+
+    def advise(self, vectors: Vectors) -> Advise | None:
+        """The labeller's view of some sentences, if there is a labeller."""
+        return partial(self.heads["labeller"], vectors) if "labeller" in self.heads else None
 
     def finish(self, vectors: Vectors, trees: list[Tree]) -> list[Tree]:
         """Let each head add to the trees that the chart gave."""

@@ -20,12 +20,14 @@ class Vectors(NamedTuple):
     tokens: [tokens, width], the encoder's vectors, standardised. Punctuation has them too.
     words: [words, hidden width], those of the words alone, after the hidden layers.
     first_words: the row in ``words`` at which each sentence starts.
+    word_rows: each word's row in ``tokens``.
     """
 
     sentences: Sequence[Sentence]
     tokens: Tensor
     words: Tensor
     first_words: list[int]
+    word_rows: np.ndarray
 
     @property
     def lengths(self) -> list[int]:
@@ -68,10 +70,11 @@ class SharedLayers(nn.Module):
         """
         sizes = [len(sentence.words) for sentence in sentences]
         tokens = dropout((encoded - self.mean) / self.deviation, drop)
-        words = tokens.index_select(0, to_device(_list_word_rows(sentences), tokens.device))
+        rows = _list_word_rows(sentences)
+        words = tokens.index_select(0, to_device(rows, tokens.device))
         if self.context and len(words):
             words = self.context(words, lengths or sizes, drop)
-        return Vectors(sentences, tokens, words, [*accumulate(sizes, initial=0)])
+        return Vectors(sentences, tokens, words, [*accumulate(sizes, initial=0)], rows)
 
 
 def _list_word_rows(sentences: Sequence[Sentence]) -> np.ndarray:

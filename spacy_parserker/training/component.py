@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,13 +21,14 @@ from ..encoders.encoder import EncoderId
 from ..errors import ParserkerError
 from ..learning.log import Log
 from ..learning.objectives import Lesson, Objective
-from ..learning.trainer import Health, Trainer, make_network
+from ..learning.trainer import Health, Trainer, keep_trainable, make_network
 from ..learning.views import Views
 from ..model import weights
 from ..model.network import Network
 from ..model.parser import ParserModel
 from ..model.sentence import Sentence
 from ..weight_files import Files
+from .readers import ORIGIN
 
 _UNTRAINED = {weights.SETTINGS: b'{"format": 1}\n'}
 
@@ -73,16 +75,31 @@ class TrainableParserker(Parserker):
     ) -> None:
         """Make a new network, or take that of ``source``, named as ``pretrained`` would."""
         validate_get_examples(get_examples, "Parserker.initialize")
-        lessons, transformer = read_lessons(get_examples()), self.upstream.require_encoder()
-        encoder, views = transformer.encoder, _make_views(transformer)
+        lessons = keep_trainable(read_lessons(get_examples()))
+        transformer = self.upstream.require_encoder()
         if source:
-            network = _copy_network(source, encoder.identity, self.settings.shape)
+            model, views = self.load_source(source)
+            network = model.network
         else:
-            network = make_network(encoder, views, lessons, **self.settings.shape)
+            views = _make_views(transformer)
+            network = make_network(transformer.encoder, views, lessons, **self.settings.shape)
         self.objective.prepare(network.to(self._device), lessons)
         self.network, self._trained_on = network, None
         factor = transformer.settings.rate_factor
         self._trainer = Trainer(self.load_model(), self.objective, views, factor)
+
+    def load_source(self, source: str) -> tuple[ParserModel, Views]:
+        """A model to start from, on this pipeline's encoder, and the views that it trains on."""
+        model, transformer = ParserModel.load(source), self.upstream.require_encoder()
+        own, theirs, encoder = model.network.shape, model.encoder_id, transformer.encoder
+        if theirs.fingerprint != encoder.identity.fingerprint or own != self.settings.shape:
+            raise ParserkerError(
+                f"The model {source} has {own['bits']} bits at order {own['order']}, on "
+                f"{theirs.layers} layers of {theirs.name}, and this config differs. "
+                "Give both the same encoder, delta and hash layer."
+            )
+        model = model.to(self._device).on_encoder(encoder, transformer.precision)
+        return model, _make_views(transformer)
 
     def update(
         self,
@@ -95,7 +112,7 @@ class TrainableParserker(Parserker):
         validate_examples(examples, "Parserker.update")
         trainer, losses = self.trainer, {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        if lessons := read_lessons(examples):
+        if lessons := keep_trainable(read_lessons(examples)):
             self.health = trainer.backpropagate(lessons, drop)
             losses[self.name] += self.health.loss
         if sgd:
@@ -148,6 +165,7 @@ def read_lessons(examples: Iterable[Example]) -> list[Lesson]:
         for own in split_sentences(example.predicted):
             tokens = example.reference[own.span.start : own.span.end]
             tree = None if gold is None else lay_over(tokens, gold)
+            tree = tree and replace(tree, origin=example.reference.user_data.get(ORIGIN, ""))
             fits = tree and [*tree.tokens] == own.tokens
             lessons.append(Lesson(Sentence(own.tokens, own.spaces), tree if fits else None))
     return [lesson for lesson in lessons if lesson.sentence.words]
@@ -182,15 +200,3 @@ def start_log(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -
 def _make_views(transformer: EncoderModel) -> Views:
     own = transformer.settings
     return Views(own.cache, own.mask_rate, own.precision, own.views)
-
-
-def _copy_network(source: str, encoder: EncoderId, shape: dict[str, int]) -> Network:
-    model = ParserModel.load(source)
-    own, theirs = model.network.shape, model.encoder_id
-    if theirs.fingerprint != encoder.fingerprint or own != shape:
-        raise ParserkerError(
-            f"The model {source} has {own['bits']} bits at order {own['order']}, on "
-            f"{theirs.layers} layers of {theirs.name}, and this config differs. "
-            "Give both the same encoder, delta and hash layer."
-        )
-    return model.network

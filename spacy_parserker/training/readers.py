@@ -15,12 +15,15 @@ from ..doc.references import reference_doc
 from ..doc.sentences import split_sentences
 from ..doc.texts import sentence_doc
 from ..documents.reading import Reading, find_format, read_documents
-from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..errors import Option, ParserkerError, ParserkerWarning, check_setting
 from ..files import list_files, plain_suffix
 from ..learning.trainer import MAX_WORDS
+from ..model.sentence import Sentence
 from ..treebanks import penn
+from ..trees.tree import Tree
 
 Reader = Callable[[Language], Iterator[Example]]
+ORIGIN = "origin"  # The key of a tree's file and line, in its reference's user_data.
 PLAIN_SUFFIXES = {"", ".txt", ".text", ".md"}
 
 
@@ -66,6 +69,7 @@ def corpus_files(path: Path, reading: Reading) -> list[Path]:
     saved = {
         x.parent for x in files if x.name == "meta.json" and x.with_name("config.cfg").exists()
     }
+    saved |= {x.parent for x in files if x.name == "parserker.json"}
     files = [file for file in files if not penn.is_note(file) and saved.isdisjoint(file.parents)]
     unknown = (file for file in files if plain_suffix(file) not in PLAIN_SUFFIXES)
     others = {
@@ -76,38 +80,50 @@ def corpus_files(path: Path, reading: Reading) -> list[Path]:
     if others:
         _warn(
             f"Skipping {len(others)} of the files in {path}, such as {min(others).name}. "
-            "To train on them, end their names in .txt, or add --vars.input_format=text."
+            "To train on them, end their names in .txt, or add ",
+            Option("input_format", "text"),
+            ".",
         )
     return [file for file in files if file not in others]
+
+
+def read_sentences(
+    nlp: Language, path: Path, reading: Reading, lengths: range = range(3, 41)
+) -> list[Sentence]:
+    """The sentences with that many words. Of a treebank, only the tokens are kept."""
+    files = corpus_files(path, reading)
+    docs = make_docs(nlp, (x for file in files for x in read_documents(file, reading)), reading)
+    sentences = [Sentence(x.tokens, x.spaces) for doc in docs for x in split_sentences(doc)]
+    kept = [sentence for sentence in sentences if len(sentence.words) in lengths]
+    wanted = f"{lengths[0]} to {lengths[-1]} words"
+    fix = "Give text with full stops or blank lines between its sentences, or for one a line add "
+    if not kept:
+        problem = f"The corpus {path} has no sentence of {wanted}. "
+        raise ParserkerError(problem, fix, Option("lines", True), ".")
+    if 2 * sum(len(s.words) for s in kept) < sum(len(s.words) for s in sentences):
+        problem = f"Most of {path} is left out, as it is not in sentences of {wanted}. "
+        _warn(problem, fix, Option("lines", True), ".")
+    return kept
+
+
+def make_example(nlp: Language, tree: Tree) -> Example:
+    reference = reference_doc(nlp.vocab, tree)
+    reference.user_data[ORIGIN] = tree.origin
+    return Example(sentence_doc(nlp.vocab, tree.tokens), reference)
 
 
 def _text_examples(
     path: Path, reading: Reading, lengths: range, nlp: Language
 ) -> Iterator[Example]:
-    """The sentences with that many words. Of a treebank, only the tokens are kept."""
-    files = corpus_files(path, reading)
-    docs = make_docs(nlp, (x for file in files for x in read_documents(file, reading)), reading)
-    sentences = [sentence for doc in docs for sentence in split_sentences(doc)]
-    kept = [sentence for sentence in sentences if len(sentence.words) in lengths]
-    wanted = f"{lengths[0]} to {lengths[-1]} words"
-    fix = (
-        "Give --vars.corpus text with full stops or blank lines between its sentences; "
-        "for one sentence a line, add --vars.lines=true."
-    )
-    if not kept:
-        raise ParserkerError(f"The corpus {path} has no sentence of {wanted}. {fix}")
-    if 2 * sum(len(s.words) for s in kept) < sum(len(s.words) for s in sentences):
-        _warn(f"Most of {path} is left out, as it is not in sentences of {wanted}. {fix}")
-    for sentence in kept:
+    for sentence in read_sentences(nlp, path, reading, lengths):
         doc = sentence_doc(nlp.vocab, sentence.tokens, sentence.spaces)
         yield Example(doc, doc)
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, ParserkerWarning, stacklevel=1)
-
-
 def _tree_examples(path: str | None, options: dict[str, Any], nlp: Language) -> Iterator[Example]:
-    trees = penn.read_treebank([Path(path)], **options) if path else []
-    for tree in trees:
-        yield Example(sentence_doc(nlp.vocab, tree.tokens), reference_doc(nlp.vocab, tree))
+    for tree in penn.read_treebank([Path(path)], **options) if path else []:
+        yield make_example(nlp, tree)
+
+
+def _warn(*message: object) -> None:
+    warnings.warn(ParserkerWarning(*message), stacklevel=1)

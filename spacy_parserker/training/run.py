@@ -5,13 +5,14 @@ Unlike ``spacy train``, it goes on after an interruption, and deletes nothing un
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
+from spacy.training import Example
 from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
 from thinc.api import Config, ConfigValidationError, fix_random_seed
 
@@ -19,16 +20,25 @@ from ..components.pipelines import check_language, choose_device
 from ..components.transformer import read_adam
 from ..errors import Option, ParserkerError, check_setting, first_line
 from ..files import list_files, replacing
+from ..learning.course import Course
 from ..learning.judging import judge_model
 from ..learning.log import Log
-from ..learning.loop import Schedule, fit, unfinished
-from ..learning.objectives import Lesson
-from ..weight_files import digest
+from ..learning.loop import Schedule, fit, name_run, unfinished
+from ..learning.objectives import Supervised
+from ..learning.trainer import keep_trainable
+from ..trees.tree import Tree
 from .component import find_trainable, read_lessons
+from .readers import make_example
 
 
-def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
-    """Train, or go on with an unfinished run that had the same settings and text."""
+def train(
+    config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1, suit_data: bool = False
+) -> None:
+    """Train, or go on with an unfinished run that had the same settings and text.
+
+    A treebank and a model to start from make a ``Course``, as in ``parserker train``.
+    suit_data: let that choose the steps and the rates, in place of the config.
+    """
     list_files([config])
     check_replaceable(output := output.resolve())
     choose_device(gpu >= 0, gpu)
@@ -41,22 +51,34 @@ def train(config: Path, output: Path, overrides: dict[str, Any], gpu: int = -1) 
         corpora = resolve_dot_names(settings, ["corpora.train", "corpora.dev"])
     examples, dev = ([*corpus(nlp)] for corpus in corpora)
     fix_random_seed(schedule.seed)
-    parser, lessons = find_trainable(nlp), read_lessons(examples)
+    parser, gold, course = find_trainable(nlp), _list_trees(dev), None
+    if (source := settings["paths"].get("source")) and isinstance(parser.objective, Supervised):
+        course = Course.divide(_list_trees(examples), gold, schedule.seed)
+        course.begin(*parser.load_source(source), str(nlp.lang))
+        examples = [make_example(nlp, x.tree) for x in course.lessons + course.rehearsal if x.tree]
+        schedule = course.plan(None, schedule.seed) if suit_data else schedule
     nlp.initialize(lambda: examples)
-    trainer, gold = parser.trainer, [lesson.tree for lesson in read_lessons(dev) if lesson.tree]
-    judge = partial(judge_model, trainer.model, trainer.views, gold) if gold else None
-
-    name = _name_run(settings, lessons, trainer.model.fingerprint)
-    with unfinished(output, name) as checkpoint:
-        log = Log(parser.objective.prior_steps)
+    trainer, lessons = parser.trainer, keep_trainable(read_lessons(examples))
+    checkpoint = unfinished(output) / name_run(lessons, trainer.model, settings.to_str(), suit_data)
+    log = Log(parser.objective.prior_steps)
+    if course:
+        course.run(trainer, schedule, checkpoint, log)
+    else:
+        judge = partial(judge_model, trainer.model, trainer.views, gold) if gold else None
         for progress in fit(trainer, lessons, schedule, checkpoint, judge):
             log(progress)
-        # ``nlp.resume_training`` reads this section without filling in its variables.
-        nlp.config["training"]["optimizer"] = settings["training"]["optimizer"]
-        for component in parser.upstream.find_encoders():
-            revision = trainer.model.encoder_id.revision
-            nlp.get_pipe_config(component)["model"]["revision"] = revision
-        save_pipeline(nlp, output)
+    # ``nlp.resume_training`` reads this section without filling in its variables.
+    nlp.config["training"]["optimizer"] = settings["training"]["optimizer"]
+    for component in parser.upstream.find_encoders():
+        nlp.get_pipe_config(component)["model"]["revision"] = trainer.model.encoder_id.revision
+    save_pipeline(nlp, output)
+    checkpoint.unlink()
+    with suppress(OSError):  # Runs with other settings may have checkpoints there.
+        checkpoint.parent.rmdir()
+
+
+def _list_trees(examples: list[Example]) -> list[Tree]:
+    return [lesson.tree for lesson in read_lessons(examples) if lesson.tree]
 
 
 def save_pipeline(nlp: Language, output: Path) -> None:
@@ -112,8 +134,3 @@ def check_replaceable(output: Path) -> None:
 
 def _previous(output: Path) -> Path:
     return output.with_name(f"{output.name}.previous")
-
-
-def _name_run(settings: Config, lessons: list[Lesson], start: str) -> str:
-    trees = [(x.sentence.tokens, x.tree and (x.tree.tags, x.tree.phrases)) for x in lessons]
-    return digest([settings.to_str(), trees, start]).hex()[:12]

@@ -6,7 +6,7 @@ from thinc.api import Adam
 
 from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
-from spacy_parserker.errors import ParserkerError
+from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.treebanks.brackets import read_trees
 
 from ..invariants import nodes
@@ -111,5 +111,5 @@ def test_with_another_transformer_than_it_was_trained_on(make_trainable):
 def test_a_sentence_too_long_to_train_on(make_trainable):
     nlp, _ = make_trainable()
     doc = nlp.make_doc("the " * 201)
-    with pytest.raises(ParserkerError, match="over 200 words"):
-        nlp.update([Example(doc, doc)])
+    with pytest.warns(ParserkerWarning, match="Skipping 1 .* over 200 words"):
+        assert nlp.update([Example(doc, doc)])["parserker"] == 0

@@ -18,7 +18,7 @@ from spacy_parserker.trees.tree import Tree, in_characters
 from .. import assets
 from ..english.masc import masc_files, read_masc
 from ..stages import IMITATING, Stages
-from ..variables import ENCODER, Settings
+from ..variables import CASED, ENCODER, Settings
 from .penn import make_universal
 from .teachers import score_by_leaning, score_by_translation
 from .tokenizing import over_spacy_tokens, over_words
@@ -70,7 +70,7 @@ def make_xx(stages: Stages, treebanks: Treebanks, gum: Path, en: Path) -> Path:
 def make_zh(stages: Stages, treebanks: Treebanks) -> Path:
     """The workflow's three stages, with every third taught tree given over characters too."""
     text = write_sentences(FOLDER / "zh.conllu", treebanks.simplified() + treebanks.training("zh"))
-    first = stages.train("cpu", text, CHINESE)
+    first = stages.train("cpu", text, CASED | CHINESE)
     taught = read_treebank([stages.teach("teachers-any", text, first, {"nlp.lang": "zh"})])
     corpus = write_treebank(FOLDER / "zh.mrg", [*taught, *map(in_characters, taught[::3])])
     return stages.distil(corpus, first, {"vars.steps": 400, f"{ENCODER}.save_encoder": False})

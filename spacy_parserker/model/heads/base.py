@@ -16,6 +16,8 @@ class Head(nn.Module):
     the shared vectors and adds to that tree, through ``loss`` and ``decode``.
     """
 
+    rate_factor = 1.0  # Its learning rate, over the network's.
+
     @property
     def settings(self) -> dict[str, Any]:
         """The constructor's other arguments, as plain values."""

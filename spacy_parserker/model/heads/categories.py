@@ -21,6 +21,8 @@ from .anchors import anchor_codes, unpack
 from .base import Head
 
 REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
+SHARED = 0.7  # Trees follow a model's convention if this share of their labels are its own.
+SUREST = 3.0  # The most log odds that a code has over another label, against a labeller.
 OFTEN = 64  # A code that was met fewer times than this needs more evidence than the others.
 
 
@@ -82,6 +84,14 @@ class CodeBook(Head):
         for name in "table", "_keys":
             self.__dict__.pop(name, None)
 
+    def shares_convention(self, trees: Sequence[Tree]) -> bool:
+        """Whether most of some trees' categories are its own, and most of their tags."""
+        categories = [phrase.label for tree in trees for phrase in tree.phrases]
+        tags = [tree.tags[i] for tree in trees for i in tree.words if tree.tags[i]]
+        known = {*self.categories, "ROOT"}, {self.labels[i].tag for i in self.table[1].tolist()}
+        pairs = zip((categories, tags), known, strict=True)
+        return all(sum(x in own for x in seen) >= SHARED * len(seen) for seen, own in pairs)
+
     def expect(self, sentences: Sequence[Sentence], gold: Sequence[Tree], keep: bool) -> None:
         """Get ready to learn some trees' labels. Without ``keep``, it will give only those.
 
@@ -135,17 +145,38 @@ class CodeBook(Head):
         }
         return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 3).T
 
-    def forward(self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor) -> Tensor:
+    def forward(
+        self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor, advice: Tensor | None = None
+    ) -> Tensor:
         """The index of the label of each node's code, or of the nearest that was met: [nodes].
 
         bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
         needs_category: the phrases that may not be taken for ones that binarising added.
+        advice: [nodes, labels], a labeller's scores.
         """
         if not self.table.numel():
             return torch.zeros_like(is_leaf, dtype=torch.long)
         # A node's wrong kinds of label: a leaf's, a phrase's, and that of an added node.
         wrong = torch.stack([~is_leaf, is_leaf, is_leaf | needs_category], 1)
+        if advice is not None:
+            return self.weigh_labels(bits, wrong, advice).argmax(1)
         return to_device(self.table[1], bits.device)[self._find_nearest(bits, wrong)[1]]
+
+    def weigh_labels(self, bits: Tensor, wrong: Tensor, advice: Tensor) -> Tensor:
+        """Each label's log odds, by the codes and a labeller together: [nodes, labels]."""
+        keys, labels = (to_device(x, bits.device) for x in (self._keys, self.table[1]))
+        scores = self._score_entries(bits, wrong, keys) / 2
+        # However sure the code is, the labeller can overrule it, but not with the wrong kind.
+        behind = (scores - scores.amax(1, keepdim=True)).clamp(min=-SUREST)
+        behind = behind.masked_fill(scores < -1e5, -1e4).float()
+        by_label = torch.full_like(advice, -1e4, dtype=behind.dtype)
+        return by_label.scatter_reduce(1, labels.expand_as(behind), behind, "amax") + advice
+
+    def teach_advice(self, bits: Tensor, is_leaf: Tensor, advice: Tensor, labels: Tensor) -> Tensor:
+        """A labeller's loss on some nodes' labels. It leaves the codes as they are."""
+        wrong = torch.stack([~is_leaf, is_leaf, is_leaf], 1)
+        odds = self.weigh_labels(bits.detach(), wrong, advice)
+        return torch.nn.functional.cross_entropy(odds, labels)
 
     def measure_phrase_lead(self, bits: Tensor) -> Tensor:
         """By how much each node is nearer to a phrase's code than to an added node's: [nodes]."""
@@ -178,13 +209,18 @@ class CodeBook(Head):
 
     def _find_nearest(self, bits: Tensor, wrong: Tensor) -> tuple[Tensor, Tensor]:
         """The score and the place of each node's nearest entry, of a kind that is not ``wrong``."""
+        keys = to_device(self._keys, bits.device)
+        parts = zip(bits.split(256), wrong.split(256), strict=True)
+        scores, places = zip(*(self._score_entries(*x, keys).max(1) for x in parts), strict=True)
+        return torch.cat(scores), torch.cat(places)
+
+    def _score_entries(self, bits: Tensor, wrong: Tensor, keys: Tensor) -> Tensor:
+        """How near each node is to each entry of the table: [nodes, entries]."""
         # Three more columns rule out the labels of the wrong kind. The last favours common
         # labels, as a node that is halfway between two of them is often nearest to a rare third.
         exact = torch.float32 if bits.is_mps else torch.float64
         queries = torch.cat([bits, -1e6 * wrong, bits.new_ones(len(bits), 1)], 1).to(exact)
-        keys = to_device(self._keys[-queries.shape[1] :], bits.device).to(exact)
-        scores, places = zip(*((part @ keys).max(1) for part in queries.split(256)), strict=True)
-        return torch.cat(scores), torch.cat(places)
+        return queries @ keys[-queries.shape[1] :].to(exact)
 
     @cached_property
     def _keys(self) -> Tensor:

@@ -84,9 +84,10 @@ class ContrastiveLoss:
         return (negative_term - POSITIVE_TERMS[self.positive](s, positive)).mean()
 
 
-def same_words(sentences: Sequence[Sentence], nodes: Nodes) -> Tensor:
+def same_words(sentences: Sequence[Sentence], nodes: Nodes, ignore_case: bool = False) -> Tensor:
     """Whether two nodes cover the same words: [nodes, nodes]."""
-    words = [[sentence.tokens[i] for i in sentence.words] for sentence in sentences]
+    spell = str.lower if ignore_case else str
+    words = [[spell(sentence.tokens[i]) for i in sentence.words] for sentence in sentences]
     numbers: dict[tuple[str, ...], int] = {}
     kinds = [
         numbers.setdefault(tuple(words[sentence][start:end]), len(numbers))

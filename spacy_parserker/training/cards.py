@@ -1,0 +1,40 @@
+"""Writing a trained model's folder, with a card that says what it learnt from."""
+
+from pathlib import Path
+
+from .. import __version__
+from ..errors import Option, ParserkerError
+from ..files import replacing, write_files
+from ..model.catalogue import CARD
+from ..model.parser import FILES, ParserModel
+
+
+def check_destination(output: Path, overwrite: bool) -> None:
+    """Only an earlier model is ever replaced, and only when that is asked for."""
+    if output.is_file() or {path.name for path in output.glob("[!.]*")} - {*FILES, CARD}:
+        raise ParserkerError(f"{output} exists and is no model's folder. Name a new one.")
+    if any(output.glob("[!.]*")) and not overwrite:
+        fix = "Name a new folder, or add ", Option("overwrite", True), "."
+        raise ParserkerError(f"{output} holds a model. ", *fix)
+
+
+def save_model(
+    model: ParserModel, output: Path, data: Path, source: str | None, lang: str, facts: list[str]
+) -> None:
+    """Write the folder. An earlier model stays whole until the new one is."""
+    network, encoder = model.network, model.encoder_id
+    start = f"the model `{Path(source).name}`" if source else "a new network"
+    lines = [
+        f"---\nlanguage: {lang}\nbase_model: {encoder.name}\n---\n",
+        f"# {output.resolve().name}\n",
+        f"A constituency parser that spacy-parserker {__version__} trained on `{data.name}`.",
+        f"It started from {start}, on {encoder.layers} layers of `{encoder.name}`.",
+        *facts,
+        f"\nCategories: {', '.join(network.categories) or 'none. Its phrases have codes'}.\n",
+        "Check the licences of the data, the encoder and any model that it started from.\n",
+    ]
+    with replacing(output.resolve()) as scratch:
+        model.export(scratch, half=True)
+        write_files(scratch, {CARD: "\n".join(lines).encode(errors="replace")})
+        if output.exists():  # It goes only once the new one has taken its place.
+            output.resolve().rename(scratch.with_name(f"{scratch.name}.earlier"))
