@@ -77,9 +77,12 @@ assets:
     url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/treebank.zip"
     checksum: "78c24a97940c2504d0ad35dd3f8a560b"
   - dest: "assets/conll2000.zip"
-    description: "Tagged news (Tjong Kim Sang and Buchholz 2000), for CCM in compare only."
+    description: "Tagged news (Tjong Kim Sang and Buchholz 2000), for compare only."
     url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/conll2000.zip"
     checksum: "9529b285edd5fe47271da69df1052301"
+  - dest: "assets/reuters.zip"
+    description: "Reuters-21578, Distribution 1.0, for PRPN in compare only. Research use."
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/reuters.zip"
   - dest: "assets/craft"
     description: "The CRAFT corpus (Verspoor et al. 2012), for en_labelled"
     extra: true

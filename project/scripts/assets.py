@@ -55,11 +55,14 @@ def tagged_news() -> list[Path]:
     if not CONLL.exists():
         print(f"{CONLL} is missing, so CCM has fewer tags. `spacy project assets` fetches it.")
         return []
+    return [write_treebank(Path("assets/conll2000.mrg"), read_conll())]
+
+
+def read_conll() -> list[Tree]:
     with _unzip(CONLL) as archive:
         text = b"".join(archive.read(f"conll2000/{x}.txt") for x in ("train", "test")).decode()
-    sentences = (block.split() for block in text.strip().split("\n\n"))
-    trees = (Tree(tuple(x[::3]), tuple(x[1::3]), (Phrase(0, len(x) // 3, "S"),)) for x in sentences)
-    return [write_treebank(Path("assets/conll2000.mrg"), trees)]
+    rows = (block.split() for block in text.strip().split("\n\n"))
+    return [Tree(tuple(x[::3]), tuple(x[1::3]), (Phrase(0, len(x) // 3, "S"),)) for x in rows]
 
 
 def choose_treebank(treebank: str, half: str = "test") -> Path:

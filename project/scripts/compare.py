@@ -11,6 +11,7 @@ from spacy_parserker.treebanks.penn import read_treebank
 
 from .assets import choose_treebank, tagged_news
 from .classic import fit
+from .news import REUTERS, write_news
 from .variables import Variables
 
 
@@ -31,12 +32,17 @@ def compare(given: Variables) -> None:
     tagged = [trees, *tagged_news()]
     score("CCM, gold tags", fit("ccm", {}, tagged, folder / "ccm-gold", tags="gold"))
     score("CCM, induced classes", fit("ccm", {"seed": seed}, [text], folder / "ccm"))
-    prpn = fit("prpn", {"seed": seed}, [text], folder / "prpn")
+    if REUTERS.exists() and not given.corpus:
+        print("PRPN learns from the news in the assets.")
+        config, reading = {"seed": seed, "epochs": 1}, {"lines": True}
+        prpn = fit("prpn", config, [write_news()], folder / "prpn", options=reading)
+    else:
+        prpn = fit("prpn", {"seed": seed}, [text], folder / "prpn")
     for decoder in "original", "unbiased":
         score(f"PRPN, {decoder} decoder", prpn, decoder=decoder)
     for direction in "left", "balanced", "random":
-        config = {"direction": direction, "seed": seed}
-        score(f"{direction} branching", fit("branching", config, [], folder / direction))
+        shape = {"direction": direction, "seed": seed}
+        score(f"{direction} branching", fit("branching", shape, [], folder / direction))
 
     scores = report.compare(gold, parsers)
     plots.plot(scores, folder / "scores.svg")
