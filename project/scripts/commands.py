@@ -57,7 +57,7 @@ def train_labelled(given: Variables) -> None:
     start = stages.starting_from(given.source) if given.source else given.language
     settings = given.run_settings(trees) | given.length | start | {"nlp.lang": given.lang}
     config = Path(given.config)
-    is_usual = config == CONFIGS / "labelled.cfg" and not (given.steps or given.set)
+    is_usual = config == CONFIGS / "labelled.cfg" and "training." not in given.set
     run.train(config, given.output, settings | given.settings, given.gpu, suit_data=is_usual)
 
 

@@ -66,7 +66,8 @@ def train(
     dev: the trees to score on, in place of some of the treebank's own.
     """
     reading = Reading(encoding, input_format, field, lines, tokenized, skip_bad_trees, word_lemma)
-    data, output, source = Path(data), Path(output), source and os.fspath(source)
+    reading = replace(reading, check_spacing=not lang and not source)
+    data, output, source = Path(data), Path(output), os.fspath(source) if source else None
     check_setting(Option("steps"), steps, steps is None or steps >= 1, "1 or more")
     check_precision(precision)
     check_destination(output, overwrite)

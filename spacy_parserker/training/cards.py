@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from .. import __version__
 from ..errors import Option, ParserkerError
 from ..files import replacing, write_files
 from ..model.catalogue import CARD
@@ -27,7 +26,7 @@ def save_model(
     lines = [
         f"---\nlanguage: {lang}\nbase_model: {encoder.name}\n---\n",
         f"# {output.resolve().name}\n",
-        f"A constituency parser that spacy-parserker {__version__} trained on `{data.name}`.",
+        f"A constituency parser that spacy-parserker trained on `{data.name}`.",
         f"It started from {start}, on {encoder.layers} layers of `{encoder.name}`.",
         *facts,
         f"\nCategories: {', '.join(network.categories) or 'none. Its phrases have codes'}.\n",

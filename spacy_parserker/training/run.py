@@ -37,7 +37,7 @@ def train(
     """Train, or go on with an unfinished run that had the same settings and text.
 
     A treebank and a model to start from make a ``Course``, as in ``parserker train``.
-    suit_data: let that choose the steps and the rates, in place of the config.
+    suit_data: let that choose the rates, and the steps unless ``overrides`` gives them.
     """
     list_files([config])
     check_replaceable(output := output.resolve())
@@ -56,7 +56,9 @@ def train(
         course = Course.divide(_list_trees(examples), gold, schedule.seed)
         course.begin(*parser.load_source(source), str(nlp.lang))
         examples = [make_example(nlp, x.tree) for x in course.lessons + course.rehearsal if x.tree]
-        schedule = course.plan(None, schedule.seed) if suit_data else schedule
+        schedule = (
+            course.plan(overrides.get("vars.steps"), schedule.seed) if suit_data else schedule
+        )
     nlp.initialize(lambda: examples)
     trainer, lessons = parser.trainer, keep_trainable(read_lessons(examples))
     checkpoint = unfinished(output) / name_run(lessons, trainer.model, settings.to_str(), suit_data)

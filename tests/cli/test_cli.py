@@ -64,7 +64,9 @@ def test_function_tags_are_written_when_asked_for(cli, format):
     arguments = "parse", "-t", "The boat sank.", "-m", "en_labelled_small", "-f", format
     assert "SBJ" in cli(*arguments, "--functions") and "SBJ" not in cli(*arguments)
     if format in ("brackets", "jsonl"):
-        assert cli(*arguments, "--functions", "--best", 2).count("NP-SBJ") >= 2
+        assert cli(*arguments, "--functions", "--best", 1).count("NP-SBJ") == (
+            1 if format == "brackets" else 2  # An object has its tree, and then the best ones.
+        )
 
 
 def test_output_goes_through_a_link_and_keeps_its_mode(cli, tmp_path):

@@ -85,7 +85,7 @@ def test_the_workflow_adapts_in_the_same_way(tmp_path, capsys):
 
     settings = starting_from(SMALL) | {"paths.train": str(write(tmp_path, TREES)), "vars.steps": 4}
     settings["components.transformer.model.save_encoder"] = False
-    run.train(ROOT / "project/configs/labelled.cfg", tmp_path / "out", settings)
+    run.train(ROOT / "project/configs/labelled.cfg", tmp_path / "out", settings, suit_data=True)
     assert "keeps all that it knows" in (said := capsys.readouterr().out) and "before, and" in said
     assert parse(tmp_path / "out", "Who rang the bell ?").startswith("(SBARQ")
 
@@ -119,6 +119,7 @@ def test_plain_text_is_trained_on_as_the_workflow_does(tiny, monkeypatch):
     monkeypatch.setattr(api, "fit", lambda *arguments: seen.extend(arguments) or ())
     tiny(SAMPLE, steps=api.TEXT_STEPS)
     (trainer, _, schedule, _), config = seen, load_config(ROOT / "project/configs/cpu.cfg")
+    config["paths"]["train"] = str(SAMPLE)
     config = spacy.util.load_model_from_config(config, auto_fill=True).config.interpolate()
     theirs = run._read_schedule(config)
     assert (schedule.rates, schedule.nodes, schedule.dropout, schedule.adam) == (
@@ -184,11 +185,30 @@ def test_a_slip_is_reported_with_its_line():
     ]
 
 
+def test_a_stored_labeller_is_heeded_everywhere_and_learns_on(tmp_path, make_nlp):
+    """The fixture has learnt NML by its labeller alone."""
+    folder, text = ROOT / "tests/fixtures/v4/adapted", "The red boat price sank ."
+    model = ParserModel.load(folder)
+    assert "(NML" in (tree := write_tree(model.parse([text.split()])[0]))
+    del model.network.heads["labeller"]
+    assert write_tree(model.parse([text.split()])[0]) != tree
+    nlp = make_nlp(pretrained=str(folder), max_length=6)
+    with pytest.warns(ParserkerWarning, match="in parts"):
+        check(doc := nlp(f"{text} {'It sank and ' * 9}fell."), binary=False)
+    assert "NML" in str(nlp.get_pipe("parserker").best_trees(next(doc.sents), 2)[0])
+    assert next(doc.sents)._.parse_string == tree
+    data = write(tmp_path, [TREES[0].replace("VP", "VX"), *TREES[1:4]])
+    with pytest.warns(ParserkerWarning, match="VX"):
+        again = spacy_parserker.train(data, tmp_path / "out", source=folder, steps=1)
+    assert "(NML" in parse(again, text) and "VX" in ParserModel.load(again).network.categories
+
+
 def test_nothing_is_replaced_unasked(tiny, tmp_path):
     first = weights(tiny(data := write(tmp_path, TREES[:3]), steps=1))
     with pytest.raises(ParserkerError, match="overwrite=True"):
         tiny(data, steps=2)
     assert weights(tiny(data, steps=2, overwrite=True)) != first
+    assert {path.name for path in tmp_path.iterdir()} == {"trees.mrg", "out"}
     (tmp_path / "out/notes.txt").write_text("mine")
     with pytest.raises(ParserkerError, match="no model's folder"):
         tiny(data, overwrite=True)
