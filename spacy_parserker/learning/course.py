@@ -32,18 +32,26 @@ class Course:
     """What a model learns from a treebank, and how it is judged.
 
     rehearsal: the model's own trees, if the treebank follows its convention.
+    is_adapted: whether the model came with a labeller.
     before, after: labelled F1 on the held-out trees, from 0 to 1. None if it was not measured.
     """
 
     lessons: list[Lesson]
     held_out: list[Tree]
     rehearsal: list[Lesson] = field(default_factory=list)
+    is_adapted: bool = False
     before: float | None = None
     after: float | None = None
 
     @staticmethod
     def divide(trees: Sequence[Tree], dev: Sequence[Tree], seed: int) -> "Course":
         """Hold some trees out, unless there are ``dev`` ones. No copy of those is learnt from."""
+        if (
+            len({tree.tags[i] for tree in trees for i in tree.words}) == 1
+            and len(trees[0].words) > 1
+        ):
+            # One tag for every word, such as XX, only holds the place of a tag.
+            trees = [replace(tree, tags=("",) * len(tree.tags)) for tree in trees]
         lessons = keep_trainable([*map(Lesson.from_tree, trees)])
         distinct = [*{x.tree.tokens: x.tree for x in lessons if x.tree}.values()]
         if not dev and len(distinct) >= FEWEST_TREES:
@@ -54,7 +62,9 @@ class Course:
             raise ParserkerError("No tree is left to learn from. Give trees that are not held out.")
         print(f"Learning from {len(lessons)} trees, with {len(dev)} held out.")
         if not dev:
-            print(f"That is too few to hold any out, so there is no score. Give {FEWEST_TREES}.")
+            print(
+                f"Too few trees to hold any out, so there is no score. Give {FEWEST_TREES} or more."
+            )
         return Course(lessons, [*dev])
 
     @property
@@ -63,7 +73,7 @@ class Course:
 
     def begin(self, model: ParserModel, views: Views, lang: str) -> None:
         """Score the model as it comes, and note what it knows, before training changes it."""
-        book = model.network.book
+        book, self.is_adapted = model.network.book, "labeller" in model.network.heads
         warn_of_slips(self.trees + self.held_out, model.network.categories)
         if book and self.held_out:
             self.before = judge_model(model, views, self.held_out)
@@ -72,7 +82,7 @@ class Course:
             self.lessons = fill_in(model, views, self.lessons)
             self.rehearsal = read_rehearsal(model, lang)
         elif book:
-            print("The trees have labels of their own, which take the place of the model's.")
+            print("The trees have other labels, which replace its categories, tags and functions.")
 
     def plan(self, steps: int | None, seed: int) -> Schedule:
         """A schedule that suits the number of trees. New labels take longer, and a higher rate."""
@@ -83,6 +93,7 @@ class Course:
             suited, rate = min(max(12 * batches, 300), 2000), 0.003
             drop = 0.1 if 12 * batches > 2000 else 0.3
         steps = round(suited) if steps is None else steps
+        rate *= min(steps / 60, 1) if self.rehearsal and steps > 0 else 1  # No time to recover.
         rates = [*islice(warm_up(rate, steps), max(steps, 0))]
         return Schedule(rates, NODES, drop, seed, every=min(max(steps // 6, 1), 200))
 
@@ -95,6 +106,9 @@ class Course:
     ) -> None:
         """Train, end with the weights that scored best, and calibrate them."""
         model, held_out = trainer.model, self.held_out
+        if self.rehearsal and (book := model.network.book):
+            book.spared = book.spared if self.is_adapted else [*range(1, len(book.labels))]
+            book.spare_rare_labels([x.sentence for x in self.lessons], self.trees)
         judge = partial(judge_model, model, trainer.views, held_out) if held_out else None
         for step in fit(trainer, self._mix(), replace(schedule, keep_best=True), checkpoint, judge):
             report(step)

@@ -17,9 +17,10 @@ from ..model.sentence import Sentence
 from ..model.vectors import Vectors
 from ..trees.tree import Tree
 
-# Beside a labeller, the share of its weight that the pull to the anchors keeps, and the
-# labeller's own weight. A full pull moves the codes of all that a small treebank lacks.
-LOOSENED, ADVICE = 0.1, 3.0
+ADVICE = 3.0  # The weight of a labeller's loss.
+# A model that keeps its labels learns slowly, so as to forget nothing. These multiply the pull
+# to the anchors, which would move the codes of all that the trees lack, and its labeller's rate.
+LOOSENED, HASTENED = 0.1, 8.0
 
 
 class Lesson(NamedTuple):
@@ -166,25 +167,28 @@ class Supervised(Objective):
     likelihood: float = 1.0
     anchors: float = 1.0
     functions: float = 0.5
+    _keeps = False
 
     def prepare(self, network: Network, lessons: Sequence[Lesson]) -> None:
         """Give the network the trees' labels and function tags.
 
-        It keeps its own too, and its other heads, if the trees follow its convention.
+        It keeps its own too, and its other heads, if the trees follow its convention. Any
+        network that had labels gains a labeller.
         """
-        trees, earlier = _list_trees(lessons), network.named_heads.get("functions")
-        keep = bool(network.book and network.book.shares_convention(trees))
+        trees, heads = _list_trees(lessons), dict(network.named_heads)
+        earlier, had_labels = heads.get("functions"), bool(network.book)
+        keep = self._keeps = bool(network.book and network.book.shares_convention(trees))
         book = network.book or network.add_head("categories")
         book.expect([lesson.sentence for lesson in lessons], trees, keep)
         if not keep:
             book.calibration = None
-            for name in network.named_heads.keys() - {"hash", "categories"}:
+            for name in heads.keys() - {"hash", "categories"}:
                 del network.heads[name]
-        else:
-            labeller = network.named_heads.get("labeller")
-            added = network.add_head("labeller", labels=len(book.labels))
-            if labeller:
-                added.take_over(labeller)
+        if had_labels:
+            labeller = network.add_head("labeller", labels=len(book.labels))
+            labeller.rate_factor = HASTENED if keep else 1.0
+            if keep and "labeller" in heads:
+                labeller.take_over(heads["labeller"])
         names = list_names(trees) if self.functions else set()
         if names and isinstance(earlier, FunctionHead):
             names.update(earlier.names if keep else ())
@@ -207,15 +211,15 @@ class Supervised(Objective):
         book.record_codes(anchors if self.anchors else codes, labels)
         others = sum(head.loss(vectors, gold) for head in network.named_heads.values())
         per_word = self.functions * others - self.likelihood * chart.log_probability(trees).sum()
-        loss, pull = self.hashing * hashing + per_word / sum(lengths), self.anchors * pull
+        pull = self.anchors * (LOOSENED if self._keeps else 1) * pull
+        loss = self.hashing * hashing + pull + per_word / sum(lengths)
         if not (advise := network.advise(vectors)):
-            return Outcome(loss + pull, trees, codes)
+            return Outcome(loss, trees, codes)
         # The model's own trees show the labeller which of their brackets to drop.
         nodes = Nodes(*map(torch.cat, zip(trees, chart.best(), strict=True)))
         labels = table[nodes.sentence, nodes.start, nodes.end]
         advice = book.teach_advice(chart.bit_scores(nodes), nodes.is_leaf, advise(nodes), labels)
-        loss = loss + LOOSENED * pull + ADVICE * advice
-        return Outcome(loss, trees, codes)
+        return Outcome(loss + ADVICE * advice, trees, codes)
 
 
 def _list_trees(lessons: Sequence[Lesson]) -> list[Tree]:

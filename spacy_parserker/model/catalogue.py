@@ -40,9 +40,11 @@ def choose_default(lang: str | None) -> str:
 
 
 def find_language(name: str) -> str:
-    """The language of a shipped model, or the one that a folder's card gives. By default, en."""
+    """The language of a shipped model, of a pipeline, or on a folder's card. By default, en."""
     if name in SHIPPED:
         return SHIPPED[name].language
+    if Path(name, "meta.json").is_file():
+        return str(json.loads(Path(name, "meta.json").read_bytes()).get("lang", "en"))
     card = Path(name, CARD).read_bytes() if Path(name, CARD).is_file() else b""
     return found[1].decode() if (found := re.match(rb"---\s+language: (\w+)", card)) else "en"
 

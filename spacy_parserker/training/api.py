@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -27,7 +27,7 @@ from ..learning.loop import Progress, Schedule, count_nodes, fit, name_run, unfi
 from ..learning.objectives import Contrastive, Lesson, Supervised
 from ..learning.trainer import Trainer, make_network
 from ..learning.views import Views
-from ..model.catalogue import choose_default, find_language
+from ..model.catalogue import choose_default, find_folder, find_language
 from ..model.parser import ParserModel
 from ..trees.tree import Tree
 from .cards import check_destination, save_model
@@ -69,7 +69,10 @@ def train(
     reading = replace(reading, check_spacing=not lang and not source)
     data, output, source = Path(data), Path(output), os.fspath(source) if source else None
     check_setting(Option("steps"), steps, steps is None or steps >= 1, "1 or more")
+    check_setting(Option("seed"), seed, 0 <= seed < 2**32, "from 0 to 4294967295")
     check_precision(precision)
+    if source:
+        find_folder(source)
     check_destination(output, overwrite)
     check_language(lang := lang or find_language(source or "auto"))
     trees = _read_trees(data, reading)
@@ -103,6 +106,7 @@ class _Run:
     def learn_trees(self, course: Course, source: str) -> tuple[ParserModel, list[str]]:
         model, views = self._load(source), Views(str(self.work / "views"), 0.0, self.precision)
         name = name_run(course.lessons, model, self.steps, self.seed, len(course.held_out))
+        self.checkpoint = self.work / name
         course.begin(model, views, self.lang)
         if len(course.lessons) >= TUNED_TREES:
             model.encoder.unfreeze_above(max(model.encoder.layers - 4, 0), rank=16)
@@ -111,7 +115,7 @@ class _Run:
         trainer = Trainer(model, objective, views, 0.33)
         schedule = course.plan(self.steps, self.seed)
         with self._show_progress(schedule) as report:
-            course.run(trainer, schedule, self.work / name, report)
+            course.run(trainer, schedule, self.checkpoint, report)
         learnt = f"It learnt from {len(course.lessons)} trees, for {len(schedule.rates)} steps."
         return model, [learnt, f"{len(course.held_out)} were held out.", course.describe_scores()]
 
@@ -133,11 +137,11 @@ class _Run:
         steps = self.steps or min(max(round(20 * batches), 100), TEXT_STEPS)
         objective = Contrastive(temperature=0.007, prior=0.0 if source else 8.0, steps=steps)
         schedule = Schedule([*islice(warm_up(0.001, steps), steps)], seed=self.seed, every=50)
-        name = name_run(lessons, model, steps, self.seed)
+        self.checkpoint = self.work / name_run(lessons, model, steps, self.seed)
         judging = Views(str(self.work / "views"), 0.0, self.precision)
         before = judge_model(model, judging, gold) if gold else 0.0
         with self._show_progress(schedule) as report:
-            for step in fit(Trainer(model, objective, views), lessons, schedule, self.work / name):
+            for step in fit(Trainer(model, objective, views), lessons, schedule, self.checkpoint):
                 report(step)
                 if step.step == steps and (warning := collapse_warning(step.health)):
                     tqdm.write(warning)
@@ -175,7 +179,11 @@ class _Run:
             yield report
 
     def clear(self) -> None:
-        shutil.rmtree(self.work, ignore_errors=True)
+        """Delete this run's files. Runs with other settings may have checkpoints beside them."""
+        shutil.rmtree(self.work / "views", ignore_errors=True)
+        self.checkpoint.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.work.rmdir()
 
 
 def _read_trees(path: Path, reading: Reading) -> list[Tree]:

@@ -1,18 +1,20 @@
 """Writing a trained model's folder, with a card that says what it learnt from."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..errors import Option, ParserkerError
-from ..files import replacing, write_files
+from ..files import write_files
 from ..model.catalogue import CARD
 from ..model.parser import FILES, ParserModel
 
 
 def check_destination(output: Path, overwrite: bool) -> None:
     """Only an earlier model is ever replaced, and only when that is asked for."""
-    if output.is_file() or {path.name for path in output.glob("[!.]*")} - {*FILES, CARD}:
+    names = {path.name for path in output.glob("[!.]*")}
+    if output.is_file() or names - {*FILES, CARD} or (names and "parserker.json" not in names):
         raise ParserkerError(f"{output} exists and is no model's folder. Name a new one.")
-    if any(output.glob("[!.]*")) and not overwrite:
+    if names and not overwrite:
         fix = "Name a new folder, or add ", Option("overwrite", True), "."
         raise ParserkerError(f"{output} holds a model. ", *fix)
 
@@ -20,7 +22,7 @@ def check_destination(output: Path, overwrite: bool) -> None:
 def save_model(
     model: ParserModel, output: Path, data: Path, source: str | None, lang: str, facts: list[str]
 ) -> None:
-    """Write the folder. An earlier model stays whole until the new one is."""
+    """Write the model's files, and then move them in. Any other file in the folder stays."""
     network, encoder = model.network, model.encoder_id
     start = f"the model `{Path(source).name}`" if source else "a new network"
     lines = [
@@ -32,8 +34,12 @@ def save_model(
         f"\nCategories: {', '.join(network.categories) or 'none. Its phrases have codes'}.\n",
         "Check the licences of the data, the encoder and any model that it started from.\n",
     ]
-    with replacing(output.resolve()) as scratch:
-        model.export(scratch, half=True)
+    with TemporaryDirectory(prefix=".partial-", dir=output.resolve().parent) as folder:
+        model.export(scratch := Path(folder), half=True)
         write_files(scratch, {CARD: "\n".join(lines).encode(errors="replace")})
-        if output.exists():  # It goes only once the new one has taken its place.
-            output.resolve().rename(scratch.with_name(f"{scratch.name}.earlier"))
+        output.resolve().mkdir(exist_ok=True)
+        for name in {*FILES, CARD}:
+            if (scratch / name).exists():
+                (scratch / name).replace(output / name)
+            else:
+                (output / name).unlink(missing_ok=True)

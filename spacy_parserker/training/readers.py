@@ -70,6 +70,7 @@ def corpus_files(path: Path, reading: Reading) -> list[Path]:
         x.parent for x in files if x.name == "meta.json" and x.with_name("config.cfg").exists()
     }
     saved |= {x.parent for x in files if x.name == "parserker.json"}
+    saved |= {folder for folder in path.rglob("*.unfinished") if folder.is_dir()}
     files = [file for file in files if not penn.is_note(file) and saved.isdisjoint(file.parents)]
     unknown = (file for file in files if plain_suffix(file) not in PLAIN_SUFFIXES)
     others = {

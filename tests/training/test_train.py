@@ -58,6 +58,8 @@ def test_adapting_learns_what_is_new_and_forgets_nothing(tmp_path, monkeypatch, 
     question = "Where does your sister work ?"
     assert parse("out", question) == parse(SMALL, question)
     old, new = (ParserModel.load(name).network for name in (SMALL, "out"))
+    plural = "The Swedes thanked the Finns ."
+    assert "NNPS" in parse("out", plural)
     assert {*new.categories} == {*old.categories, "NML"}
     assert {*old.book.table[1].tolist()} < {*new.book.table[1].tolist()}
     assert new.heads["functions"].names == old.heads["functions"].names and new.book.calibration
@@ -68,9 +70,10 @@ def test_adapting_learns_what_is_new_and_forgets_nothing(tmp_path, monkeypatch, 
 
 def test_another_label_set_takes_the_place_of_the_models(tmp_path, capsys):
     out = spacy_parserker.train(write(tmp_path, OTHERS[:4]), tmp_path / "o", source=SMALL, steps=40)
-    assert "too few to hold any out" in capsys.readouterr().out
+    assert "Too few trees to hold any out" in capsys.readouterr().out
     assert parse(out, "The red boat sank") == OTHERS[0]
     network = ParserModel.load(out).network
+    assert {*network.categories} == {"CL", "GN"}
     assert "functions" not in network.heads and not network.book.calibration
 
 
@@ -78,6 +81,18 @@ def test_trees_with_no_tags_leave_the_tags_alone(tmp_path):
     (tmp_path / "t.txt").write_text("(S (NP The old boat) (VP sank slowly) .)")
     out = spacy_parserker.train(tmp_path / "t.txt", tmp_path / "o", source=SMALL, steps=20)
     assert "(NP-SBJ (DT The) (JJ old) (NN boat))" in parse(out, "The old boat sank slowly .")
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "(S (GENE (GENE (NN Wnt)) (GENE (NN Fgf))) (VP (VBZ binds) (NP (PRP it))) (. .))",
+        "(S (NP (XX The) (XX boat)) (VP (XX sank)) (XX .))",
+    ],
+)
+def test_a_few_odd_trees_and_steps_forget_nothing(tmp_path, tree):
+    out = spacy_parserker.train(write(tmp_path, [tree] * 2), tmp_path / "o", source=SMALL, steps=5)
+    assert parse(out, "Who took her boat ?") == parse(SMALL, "Who took her boat ?")
 
 
 def test_the_workflow_adapts_in_the_same_way(tmp_path, capsys):
@@ -207,8 +222,16 @@ def test_nothing_is_replaced_unasked(tiny, tmp_path):
     first = weights(tiny(data := write(tmp_path, TREES[:3]), steps=1))
     with pytest.raises(ParserkerError, match="overwrite=True"):
         tiny(data, steps=2)
+    (tmp_path / "out.unfinished").mkdir()
+    for kept in (own := [tmp_path / "out/.gitattributes", tmp_path / "out.unfinished/notes"]):
+        kept.write_text("mine")
     assert weights(tiny(data, steps=2, overwrite=True)) != first
-    assert {path.name for path in tmp_path.iterdir()} == {"trees.mrg", "out"}
+    assert [kept.read_text() for kept in own] == ["mine", "mine"]
+    assert {path.name for path in tmp_path.iterdir()} == {"trees.mrg", "out", "out.unfinished"}
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/README.md").write_text("mine")
+    with pytest.raises(ParserkerError, match="no model's folder"):
+        tiny(data, "notes", overwrite=True)
     (tmp_path / "out/notes.txt").write_text("mine")
     with pytest.raises(ParserkerError, match="no model's folder"):
         tiny(data, overwrite=True)
@@ -220,6 +243,7 @@ def test_nothing_is_replaced_unasked(tiny, tmp_path):
         ({"source": SMALL}, "forget its categories"),
         ({"dev": SAMPLE}, "dev="),
         ({"steps": 0}, "steps"),
+        ({"seed": 10**17}, "seed"),
     ],
 )
 def test_errors_leave_nothing(tiny, tmp_path, options, message):

@@ -21,7 +21,9 @@ from .anchors import anchor_codes, unpack
 from .base import Head
 
 REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
-SHARED = 0.7  # Trees follow a model's convention if this share of their labels are its own.
+# Trees follow a model's convention if these shares of their categories and tags are its own.
+SHARED = 0.5, 0.7
+SEEN = 5  # A labeller may overrule only a label that its trees show this often.
 SUREST = 3.0  # The most log odds that a code has over another label, against a labeller.
 OFTEN = 64  # A code that was met fewer times than this needs more evidence than the others.
 
@@ -47,6 +49,8 @@ class CodeBook(Head):
 
     labels: each as its categories and then its tag, with spaces between, such as "S VP VB".
     marks: the tag of each punctuation token. Those are no nodes, and so have no code.
+    spared: the indices of the labels that no labeller may overrule.
+    unused: the indices of an earlier convention's labels, which it never gives.
     met: [2, nodes], a code and the index of a label. The first ``kept`` are never forgotten.
     """
 
@@ -56,8 +60,11 @@ class CodeBook(Head):
         labels: Sequence[str] = ("",),
         marks: Mapping[str, str] | None = None,
         calibration: Mapping[str, Any] | None = None,
+        spared: Sequence[int] = (),
+        unused: Sequence[int] = (),
     ) -> None:
         super().__init__()
+        self.spared, self.unused = [*spared], [*unused]
         names = (label.split(" ") for label in labels)
         self.labels = [Label(tuple(categories), tag) for *categories, tag in names]
         self.indices = {label: index for index, label in enumerate(self.labels)}
@@ -69,11 +76,14 @@ class CodeBook(Head):
     def settings(self) -> dict[str, Any]:
         labels = [" ".join([*label.categories, label.tag]) for label in self.labels]
         calibration = self.calibration and self.calibration._asdict()
-        return {"labels": labels, "marks": self.marks, "calibration": calibration}
+        indices = {"spared": self.spared, "unused": self.unused}
+        own = {"labels": labels, "marks": self.marks, "calibration": calibration}
+        return own | {name: x for name, x in indices.items() if x}
 
     @property
     def categories(self) -> tuple[str, ...]:
-        return list_categories(self.labels)
+        unused = set(self.unused)
+        return list_categories([x for i, x in enumerate(self.labels) if i not in unused])
 
     def get_extra_state(self) -> Tensor:
         """The fewest nodes that give the same table."""
@@ -89,8 +99,14 @@ class CodeBook(Head):
         categories = [phrase.label for tree in trees for phrase in tree.phrases]
         tags = [tree.tags[i] for tree in trees for i in tree.words if tree.tags[i]]
         known = {*self.categories, "ROOT"}, {self.labels[i].tag for i in self.table[1].tolist()}
-        pairs = zip((categories, tags), known, strict=True)
-        return all(sum(x in own for x in seen) >= SHARED * len(seen) for seen, own in pairs)
+        parts = zip((categories, tags), known, SHARED, strict=True)
+        return all(sum(x in own for x in seen) >= share * len(seen) for seen, own, share in parts)
+
+    def spare_rare_labels(self, sentences: Sequence[Sentence], gold: Sequence[Tree]) -> None:
+        """Go on sparing only the labels that some trees show too seldom to say anything about."""
+        pairs = zip(sentences, gold, strict=True)
+        counts = Counter(x for one, tree in pairs for x in collapse(tree, one.words).values())
+        self.spared = [index for index in self.spared if counts[self.labels[index]] < SEEN]
 
     def expect(self, sentences: Sequence[Sentence], gold: Sequence[Tree], keep: bool) -> None:
         """Get ready to learn some trees' labels. Without ``keep``, it will give only those.
@@ -105,6 +121,9 @@ class CodeBook(Head):
             marks.update((plain(tree.tokens[i]), tree.tags[i] or "PUNCT") for i in others)
         for label in sorted(labels):
             self._add_label(label)
+        earlier = self.unused if keep else range(1, len(self.labels))
+        self.unused = [index for index in earlier if self.labels[index] not in labels]
+        self.spared = self.spared if keep else []
         commonest_last = dict(sorted(marks, key=lambda pair: (marks[pair], pair)))
         self.marks = commonest_last | self.marks if keep else commonest_last
         self.set_extra_state(self.get_extra_state() if keep else self.met[:, :0])
@@ -170,7 +189,9 @@ class CodeBook(Head):
         behind = (scores - scores.amax(1, keepdim=True)).clamp(min=-SUREST)
         behind = behind.masked_fill(scores < -1e5, -1e4).float()
         by_label = torch.full_like(advice, -1e4, dtype=behind.dtype)
-        return by_label.scatter_reduce(1, labels.expand_as(behind), behind, "amax") + advice
+        by_label = by_label.scatter_reduce(1, labels.expand_as(behind), behind, "amax")
+        spared = to_device(torch.tensor(self.spared, dtype=torch.long), bits.device)
+        return by_label + advice * ~torch.isin(by_label.argmax(1, keepdim=True), spared)
 
     def teach_advice(self, bits: Tensor, is_leaf: Tensor, advice: Tensor, labels: Tensor) -> Tensor:
         """A labeller's loss on some nodes' labels. It leaves the codes as they are."""

@@ -26,8 +26,6 @@ DROP = 0.3
 class Labeller(Head):
     """What it gives is added to the code book's score for each label. At first that is 0."""
 
-    rate_factor = 8.0
-
     def __init__(self, shared: SharedLayers, labels: int) -> None:
         super().__init__()
         self.places = nn.Linear(shared.settings["width"], PLACES * WIDTH)
