@@ -5,10 +5,11 @@ from thinc.api import Adam
 from thinc.compat import has_cupy_gpu
 from torch.profiler import ProfilerActivity, profile
 
+from spacy_parserker import train
 from spacy_parserker.chart import Chart
 
 from ..invariants import check, nodes
-from ..tiny import SAMPLE
+from ..tiny import ROOT, SAMPLE
 
 pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
 TEXT = SAMPLE.read_text()
@@ -58,3 +59,14 @@ def test_trains_saves_and_loads(gpu, make_trainable, tmp_path, encoder):
     assert nlp.get_pipe("parserker").load_model().network.shared.mean.is_cuda
     nlp.to_disk(tmp_path)
     assert nodes(spacy.load(tmp_path)(TEXT)) == nodes(nlp(TEXT))
+
+
+def test_adapts(gpu, tmp_path):
+    tree = "(S (NP (DT The) (NML (JJ red) (NN boat)) (NN price)) (VP (VBD sank)) (. .))"
+    (tmp_path / "a.mrg").write_text(f"{tree}\n" * 8)
+    source = ROOT / "tests/fixtures/v4/adapted"
+    out = train(tmp_path / "a.mrg", tmp_path / "out", source=source, steps=10, gpu=True)
+    nlp = spacy.blank("en")
+    parser = nlp.add_pipe("parserker", config={"pretrained": str(out)})
+    assert nlp("The red boat price sank.")[:]._.parse_string == tree
+    assert parser.load_model().device.type == "cuda"

@@ -64,7 +64,7 @@ def test_one_sentence_a_line(tmp_path):
     (tmp_path / "a.txt").write_text(
         "we ate there and then we all went on to see the old harbour\n" * 20 + "\nIt was good."
     )
-    with pytest.warns(ParserkerWarning, match="Most of .* is left out.*lines=true"):
+    with pytest.warns(ParserkerWarning, match="Most of .* is left out.*lines=True"):
         assert len(read(tmp_path)) == 1
     assert len(read(tmp_path, lines=True)) == 21
 
