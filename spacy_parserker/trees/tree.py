@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -184,6 +184,7 @@ class Tree:
         return is_possible and find_compounds(tokens, spaces, words) == [(0, len(words))]
 
 
+@lru_cache(2**16)
 def spell_code(code: int | None, bits: int) -> str:
     return "" if code is None else f"{code:0{(bits + 3) // 4}X}"
 
