@@ -94,7 +94,7 @@ class Course:
             drop = 0.1 if 12 * batches > 2000 else 0.3
         steps = round(suited) if steps is None else steps
         rate *= min(steps / 60, 1) if self.rehearsal and steps > 0 else 1  # No time to recover.
-        rates = [*islice(warm_up(rate, steps), max(steps, 0))]
+        rates = [*islice(warm_up(rate, steps), steps)]
         return Schedule(rates, NODES, drop, seed, every=min(max(steps // 6, 1), 200))
 
     def run(

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -160,8 +159,9 @@ def read_nodes(
     if book:
         labels, stays = [book.labels[i] for i in labelled[0]], labelled[1]
     else:
-        rows = zip(codes, starts, ends, strict=True)
-        labels = [_label_code(code, chart.bits, b - a == 1) for code, a, b in rows]
+        names = (spell_code(code, chart.bits) for code in codes)
+        rows = zip(names, starts, ends, strict=True)
+        labels = [Label((x,)) if b - a > 1 else Label((), x or "X") for x, a, b in rows]
     if book and book.calibration:
         # Calibrate only the phrases that are in doubt, which are a quarter of the nodes.
         doubtful = [i for i, x in enumerate(labels) if x.categories and not (x.tag or stays[i])]
@@ -185,10 +185,3 @@ def read_nodes(
             for label in chain:
                 tree.phrases.append(Phrase(start, end, label, (), codes[i], probabilities[i]))
     return trees
-
-
-@lru_cache(2**16)
-def _label_code(code: int | None, bits: int, is_leaf: bool) -> Label:
-    """A node's label under a model that has no categories."""
-    name = spell_code(code, bits)
-    return Label((), name or "X") if is_leaf else Label((name,))
