@@ -1,4 +1,4 @@
-"""CoNLL-U files: their text, and phrases made from their dependencies."""
+"""CoNLL-U files: their text, their dependencies, and phrases made from those."""
 
 import re
 from collections.abc import Iterator
@@ -9,12 +9,13 @@ from conllu.models import Token
 from conllu.parser import DEFAULT_FIELDS, parse_line
 
 from ..errors import ParserkerError
+from ..trees.arcs import TRAITS, Arcs, Role, to_role
 from ..trees.tree import Tree
 from .brackets import report_bad_tree
 from .columns import Lines, number_lines
 from .dependencies import Word
 from .phrases import make_phrases
-from .retokenizing import join_tokens
+from .retokenizing import drop_verbless, join_tokens
 
 
 class _Sentence(NamedTuple):
@@ -39,8 +40,14 @@ def read_tokens(
         yield [token["form"] for token in tokens], spaces
 
 
-def read_trees(text: str, source: str, skip_bad: bool = False) -> Iterator[Tree]:
-    """Each sentence's dependencies as phrases, over its tokens as they were written."""
+def read_trees(
+    text: str, source: str, skip_bad: bool = False, as_words: bool = False
+) -> Iterator[Tree]:
+    """Each sentence's arcs, and phrases made from them, over its tokens as they were written.
+
+    as_words: take contractions apart, as the treebank does: "de el" for "del".
+    """
+    unstated = find_unstated(text)
     for lines in _split_sentences(text):
         origin = f"{source}, line {lines[0][0]}"
         try:
@@ -52,14 +59,54 @@ def read_trees(text: str, source: str, skip_bad: bool = False) -> Iterator[Tree]
             yield Tree((), (), (), origin, failed=True)
             continue
         forms, tags = tuple(row["form"] for row in rows), tuple(word.tag for word in words)
-        tree = Tree(forms, tags, phrases, origin)
-        yield join_tokens(tree, [token["form"] for token in tokens], sizes)
+        tree = Tree(forms, tags, phrases, origin, arcs=_read_arcs(rows, unstated))
+        if as_words or len(tokens) == len(rows):
+            yield drop_verbless(tree)
+        else:
+            yield join_tokens(tree, [token["form"] for token in tokens], sizes)
+
+
+def find_unstated(text: str) -> frozenset[str]:
+    """The traits that no word of a file has."""
+    return frozenset(x for x in TRAITS if not re.search(x.replace("=", r"=(\w+,)*"), text))
 
 
 def _make_word(row: Token) -> Word:
     relation, _, subtype = row["deprel"].lower().partition(":")
     tag = "X" if row["upos"] == "_" else row["upos"]
     return Word(row["id"] - 1, row["form"], tag, row["head"], relation, subtype, row["feats"] or {})
+
+
+def _read_arcs(rows: list[Token], unstated: frozenset[str]) -> Arcs:
+    """The heads are known to lead to a root. Any further root hangs from the first."""
+    heads = [row["head"] - 1 for row in rows]
+    relations = ["dep" if row["deprel"] == "_" else row["deprel"].lower() for row in rows]
+    root, *others = (i for i, head in enumerate(heads) if head < 0)
+    relations[root] = "root"
+    for i in others:
+        heads[i], relations[i] = root, "punct" if rows[i]["upos"] == "PUNCT" else "parataxis"
+    pos = tuple("X" if row["upos"] == "_" else row["upos"] for row in rows)
+    traits = tuple(_read_traits(row["feats"] or {}) for row in rows)
+    return Arcs(tuple(heads), tuple(relations), pos, traits, _read_roles(rows), unstated)
+
+
+def _read_traits(features: dict[str, str | None]) -> str:
+    own = {f"{name}={x}" for name, values in features.items() for x in (values or "").split(",")}
+    return "|".join(trait for trait in TRAITS if trait in own)
+
+
+def _read_roles(rows: list[Token]) -> tuple[Role, ...] | None:
+    """The enhanced dependencies, less those of words that were left unsaid."""
+    if not any(isinstance(row["deps"], list) for row in rows):
+        return None
+    found = {
+        (head - 1, row["id"] - 1): role
+        for row in rows
+        if isinstance(row["deps"], list)
+        for relation, head in reversed(row["deps"])
+        if isinstance(head, int) and 0 < head <= len(rows) and (role := to_role(relation))
+    }
+    return tuple(Role(*pair, found[pair]) for pair in sorted(found) if pair[0] != pair[1])
 
 
 def _split_sentences(text: str) -> Iterator[Lines]:

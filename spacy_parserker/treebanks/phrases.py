@@ -8,8 +8,10 @@ from .dependencies import SUBJECTS, Word, link_words
 from .ranks import (
     Level,
     Rank,
+    acts_as_verb,
     find_relative,
     is_finite,
+    is_nominal,
     is_particle,
     is_predicate,
     is_verb,
@@ -19,21 +21,29 @@ from .ranks import (
 CATEGORIES = ("S", "SBAR", "NP", "VP", "PP", "ADJP", "ADVP")
 _BY_TAG = {"ADJ": "ADJP", "VERB": "ADJP", "ADV": "ADVP", "ADP": "PP", "INTJ": "ADVP"}
 _FUNCTION_WORDS = {"case", "mark", "cc", "aux", "cop", "fixed", "goeswith"}
+_FUNCTIONS = {"nsubj": ("SBJ",), "csubj": ("SBJ",), "obj": ("OBJ",), "iobj": ("IOBJ",)}
 _NAME_PARTS = {"compound", "flat"}
 _BARE_IF_ALONE = {"det", "amod", "nummod", "clf", "discourse"}
 
 
 def make_phrases(words: Sequence[Word], origin: str) -> tuple[Phrase, ...]:
-    """In pre-order. The first covers the sentence, and no other has punctuation at its ends."""
+    """In pre-order. The first covers the sentence, and no other has punctuation at its ends.
+
+    A word that acts as a verb is given that tag.
+    """
     root, *others = link_words(words, origin)
     root.relation, root.subtype = "root", ""
+    for word in root, *others:
+        if acts_as_verb(word, words):
+            word.tag = "VERB"
     phrases: list[Phrase] = []
     bare: set[Word] = set()
     for head in root, *others:
         levels = rank_dependents(head, words)
         bare.update(x for x in head.dependents if x not in levels or _is_bare(x, levels[x][0]))
         if head not in bare:
-            phrases += reversed([*_close_phrases(head, levels, words)])
+            *inner, outer = _close_phrases(head, levels, words)
+            phrases += [outer._replace(functions=_choose_functions(head)), *reversed(inner)]
     phrases[0] = Phrase(0, len(words), phrases[0].label)
     return tuple(sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end)))
 
@@ -50,6 +60,13 @@ def _is_bare(word: Word, rank: Rank) -> bool:
         return True
     possessive = word.subtype == "poss" and word.tag in ("PRON", "DET")
     return word.relation in _BARE_IF_ALONE or is_particle(word) or possessive
+
+
+def _choose_functions(head: Word) -> tuple[str, ...]:
+    """The function tags of a word's largest phrase. A bare ``obl:arg`` is a dative or the like."""
+    if head.relation == "obl" and head.subtype == "arg" and not head.find("case"):
+        return ("IOBJ",)
+    return _FUNCTIONS.get(head.relation, ())
 
 
 def _close_phrases(
@@ -73,19 +90,20 @@ def _implied_ranks(head: Word, used: set[Rank]) -> Iterator[Rank]:
     yield Rank.VERB if is_verb(head) else Rank.BASE
     if not is_predicate(head):
         return
-    participle = head.relation == "acl" and not head.find("mark") and not is_finite(head)
+    follows_head = (head.head or 0) <= head.index
+    participle = head.relation == "acl" and follows_head and head.subtype != "relcl"
+    participle = participle and not head.find("mark") and not is_finite(head)
     if max(used, default=Rank.BASE) > Rank.CLAUSE or not (participle or head.relation == "conj"):
         yield Rank.CLAUSE
-    follows_head = (head.head or 0) <= head.index
-    reported = head.relation == "ccomp" and follows_head and head.find(*SUBJECTS)
-    if reported or head.subtype == "relcl":
+    reported = head.relation == "ccomp" and head.find(*SUBJECTS)
+    if follows_head and (reported or head.subtype == "relcl"):
         yield Rank.MARKER
 
 
 def _choose_label(head: Word, rank: Rank, group: list[Word], words: Sequence[Word]) -> str:
     """Empty for a list of conjuncts, which takes the label of the first."""
     if rank == Rank.BASE:
-        if head.tag == "ADJ" and head.find("det") and head.relation != "amod":
+        if is_nominal(head):
             return "NP"
         return "ADVP" if head.relation == "advmod" else _BY_TAG.get(head.tag, "NP")
     if rank in (Rank.POSTPOSITION, Rank.PREPOSITION):

@@ -9,6 +9,9 @@ _IN_BASE = {"compound", "flat", "fixed", "goeswith", "det", "amod", "nummod", "c
 _IN_NOMINAL = _IN_BASE | {"nmod", "acl", "appos", "case"}
 _IN_CLAUSE = SUBJECTS | {"discourse", "vocative", "dislocated", "orphan", "cc"}
 _COMPLEMENTS = {"obj", "iobj", "obl", "xcomp", "ccomp"}
+_CLAUSES = {"root", "ccomp", "xcomp", "advcl", "acl"}
+_WEAK = {"Clitic": "Yes", "Reflex": "Yes", "PrepCase": "Npr", "Variant": "Short", "Emph": "No"}
+_IBERIAN_CLITICS = {"se", "le", "les", "lhe", "lhes"}  # Their treebanks mark these in no way.
 _ROMANCE_OF = {"de", "di", "d'", "d’"}
 
 
@@ -49,11 +52,45 @@ def rank_dependents(head: Word, words: Sequence[Word]) -> dict[Word, Level]:
     return levels
 
 
-def is_verb(word: Word) -> bool:
-    """A noun that is inflected as a verb is one, and a participle used as an adjective is not."""
+def acts_as_verb(word: Word, words: Sequence[Word]) -> bool:
+    """Whether a word with another tag does what only a verb can.
+
+    Celtic treebanks tag a verbal noun as a noun, and Korean ones a verb by its conjunctive ending.
+    """
+    if word.tag in ("VERB", "AUX") or word.relation == "amod" or word.find("cop"):
+        return False
+    if _has_light_verb(word):
+        return False
+    if word.tag in ("CCONJ", "SCONJ") and word.relation not in ("cc", "mark", "case", "fixed"):
+        joins_verb = word.relation == "conj" and is_verb(words[(word.head or 0) - 1])
+        return (
+            joins_verb
+            or word.relation in _CLAUSES
+            or bool(word.find(*_COMPLEMENTS, *SUBJECTS, "aux", "advcl"))
+        )
     inflected = word.tag == "NOUN" and bool({"VerbForm", "Mood"} & word.features.keys())
-    acts_as_verb = (inflected or bool(word.find("obj"))) and not word.find("cop")
-    return (word.tag in ("VERB", "AUX") or acts_as_verb) and word.relation != "amod"
+    return inflected and not word.find("det", "amod") or bool(word.find("obj"))
+
+
+def is_verb(word: Word) -> bool:
+    """A participle that is used as an adjective is none, and a noun with a light verb is one."""
+    return (word.tag in ("VERB", "AUX") or _has_light_verb(word)) and word.relation != "amod"
+
+
+def is_nominal(word: Word) -> bool:
+    """Whether an adjective or an adverb stands for a noun, as in "the poor" or "from here"."""
+    if word.tag == "ADJ":
+        return bool(word.find("det")) and word.relation != "amod"
+    is_argument = word.relation in (*SUBJECTS, "obj", "obl", "nmod", "advcl", "dislocated")
+    has_modifier = word.relation != "advmod" and word.find("det", "amod", "nmod", "acl", "compound")
+    return word.tag == "ADV" and bool(is_argument and not word.find("cop") or has_modifier)
+
+
+def is_clitic(word: Word) -> bool:
+    """Whether it is a weak pronoun, which leans on a verb. Each treebank has its way to say so."""
+    is_marked = any(word.features.get(name) == value for name, value in _WEAK.items())
+    is_marked |= word.form.lower() in _IBERIAN_CLITICS and word.features.get("PronType") == "Prs"
+    return word.tag == "PRON" and not word.dependents and is_marked and word.relation != "nsubj"
 
 
 def is_particle(word: Word) -> bool:
@@ -61,7 +98,8 @@ def is_particle(word: Word) -> bool:
 
 
 def is_predicate(word: Word) -> bool:
-    return is_verb(word) or bool(word.find("cop", "aux", *SUBJECTS))
+    is_clause = word.tag == "ADJ" and word.relation in _CLAUSES and word.find("dislocated", "advcl")
+    return is_verb(word) or bool(is_clause or word.find("cop", "aux", *SUBJECTS))
 
 
 def is_finite(word: Word) -> bool:
@@ -95,7 +133,7 @@ class _Ranker:
         self.head, self.words = head, words
         self.verb, self.predicate = is_verb(head), is_predicate(head)
         self.relative = find_relative(head, words) if self.predicate else None
-        self.subjects, self.auxiliaries = head.find(*SUBJECTS), head.find("aux", "cop")
+        self.subjects, self.auxiliaries = head.find(*SUBJECTS), _find_auxiliaries(head)
         self.expletives = [word for word in head.find("expl") if _is_dummy_subject(word)]
         self.has_case, self.has_mark = bool(head.find("case")), bool(head.find("mark"))
         self.last_complement = max((word.index for word in head.find(*_COMPLEMENTS)), default=-1)
@@ -111,16 +149,16 @@ class _Ranker:
     def rank_all(self) -> dict[Word, Rank]:
         """A conjunct's own "and" has no rank, and so stays outside it."""
         ranks: dict[Word, Rank] = {}
-        outer, inner = None, self.head.dependents
+        previous, inner = Rank.BASE, self.head.dependents
         if self.head.relation == "conj" and inner and inner[0].relation == "cc":
             inner = inner[inner[0].index < self.head.index :]
         for word in inner:
             rank = self._rank_in_clause(word) if self.predicate else self._rank_in_nominal(word)
-            # An adverb between a subject or an auxiliary and the verb is that word's sister.
-            if word.relation == "advmod" and word.index < self.head.index and rank == self.adjunct:
-                rank = outer or rank
-            outer = min(rank, Rank.CLAUSE) if rank >= Rank.AUXILIARY else None
-            ranks[word] = rank
+            # The "not" of "will not go" is the auxiliary's sister.
+            clings = word.relation == "advmod" and is_particle(word) and rank == self.adjunct
+            if clings and word.index < self.head.index and previous == Rank.AUXILIARY:
+                rank = previous
+            ranks[word] = previous = rank
         return ranks
 
     def _rank_in_nominal(self, word: Word) -> Rank:
@@ -137,7 +175,7 @@ class _Ranker:
             # As in "the poet Rumi".
             names_head = word.tag == "PROPN" and after and self.words[word.first - 1].tag != "PUNCT"
             return Rank.BASE if word.relation == "appos" and names_head else Rank.APPOSITION
-        if self.head.tag in ("ADJ", "ADV", "VERB"):
+        if self.head.tag in ("ADJ", "ADV", "VERB") and not is_nominal(self.head):
             return Rank.BASE
         if word.relation == "amod" and after and word.find(*_COMPLEMENTS, "nmod"):
             return Rank.MODIFIER
@@ -157,6 +195,8 @@ class _Ranker:
             return self._rank_in_nominal(word)
         if word.relation in ("mark", "case"):
             return self._rank_marker(word)
+        if word.relation in ("aux", "cop") and word not in self.auxiliaries:
+            return self.adjunct  # A particle, or a pronoun that serves as a copula.
         if word.relation in ("aux", "cop"):
             inside = after and self.verb and word.index < self.last_complement
             return Rank.VERB if inside else Rank.AUXILIARY
@@ -170,11 +210,12 @@ class _Ranker:
 
     def _is_fronted(self, word: Word) -> bool:
         """Whether a comma sets it off, or it has the subject's place, as in "Gestern kam er"."""
-        if self.words[word.last + 1].relation == "punct":
-            return word.relation in ("advcl", "advmod", "ccomp", "obl")
+        is_set_off = self.words[word.last + 1].relation == "punct"
+        if is_set_off and word.relation in ("advcl", "advmod", "ccomp", "obl"):
+            return True
         subjects = self.subjects + self.expletives
         inverted = bool(subjects) and all(each.index > self.head.index for each in subjects)
-        clings = is_particle(word) or word.tag == "PRON" and not word.dependents
+        clings = is_particle(word) or is_clitic(word)
         return inverted and not clings and word.relation in (*_COMPLEMENTS, "advcl", "advmod")
 
     def _describes_head(self, word: Word) -> bool:
@@ -195,6 +236,8 @@ class _Ranker:
             return Rank.AUXILIARY  # As in the Japanese ている.
         if not after and word.tag == "PART" and not is_finite(self.head):
             return Rank.AUXILIARY  # The "to" of an infinitive.
+        if not after and word.tag == "PART" and self.head.relation == "root":
+            return self.adjunct
         if not after and any(subject.index < word.index for subject in self.subjects):
             return Rank.AUXILIARY if word.tag == "PART" else Rank.CLAUSE
         return Rank.CLAUSE if after and self.head.relation == "root" else Rank.MARKER
@@ -214,6 +257,16 @@ class _Ranker:
         return Rank.VERB_CONJUNCT if shares_auxiliary else Rank.PREDICATE_CONJUNCT
 
 
+def _has_light_verb(word: Word) -> bool:
+    """As in the Turkish "yardım etti", which is "help did"."""
+    verbs = (x for x in word.find("compound") if x.tag == "VERB" and x.index > word.index)
+    return any(x.subtype == "lvc" or not x.subtype and word.relation in _CLAUSES for x in verbs)
+
+
+def _find_auxiliaries(head: Word) -> list[Word]:
+    return [word for word in head.find("aux", "cop") if word.tag in ("AUX", "VERB")]
+
+
 def _has_adposition(word: Word) -> bool:
     return any(each.tag != "PART" or word.subtype != "poss" for each in word.find("case"))
 
@@ -226,4 +279,4 @@ def _ends_compound(word: Word) -> bool:
 
 def _is_dummy_subject(word: Word) -> bool:
     """The "there" of "there is", and not the reflexive of French "se souvenir"."""
-    return word.subtype in ("", "subj") and not {"Reflex", "Clitic"} & word.features.keys()
+    return word.subtype == "subj" or not word.subtype and not is_clitic(word)

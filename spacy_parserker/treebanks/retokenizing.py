@@ -2,8 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from ..trees.arcs import TRAITS, Arcs, Role, measure_depths
+from ..trees.editing import remove_phrases
 from ..trees.punctuation import is_word
 from ..trees.tree import Phrase, Tree
 
@@ -11,6 +14,7 @@ from ..trees.tree import Phrase, Tree
 _PRECEDENCE = ("VERB", "NOUN", "PROPN", "ADJ", "NUM", "AUX", "ADV", "X", "ADP", "SCONJ", "PRON")
 _WORD_PHRASES = {"NOUN": "NP", "PROPN": "NP", "PRON": "NP", "NUM": "NP", "X": "NP"}
 _WORD_PHRASES |= {"VERB": "VP", "ADJ": "ADJP", "ADV": "ADVP"}
+_MARK = "punct", "PUNCT"
 
 
 def join_tokens(tree: Tree, tokens: Sequence[str], sizes: Sequence[int]) -> Tree:
@@ -24,12 +28,59 @@ def join_tokens(tree: Tree, tokens: Sequence[str], sizes: Sequence[int]) -> Tree
         tag = tree.tags[i]
         return _PRECEDENCE.index(tag) if tag in _PRECEDENCE else len(_PRECEDENCE) + (tag == "PUNCT")
 
-    chiefs = [min(range(*run), key=precedence) for run in pairwise(accumulate(sizes, initial=0))]
-    moved = (
-        Phrase(bisect_left(chiefs, a), bisect_left(chiefs, b), x) for a, b, x, *_ in tree.phrases
+    runs = [sorted(range(*run), key=precedence) for run in pairwise(accumulate(sizes, initial=0))]
+    chiefs = [run[0] for run in runs]
+    phrases: dict[tuple[int, int, str], Phrase] = {}
+    for x in tree.phrases:
+        start, end = bisect_left(chiefs, x.start), bisect_left(chiefs, x.end)
+        if start < end:
+            phrases.setdefault((start, end, x.label), Phrase(start, end, x.label, x.functions))
+    tags, arcs = tuple(tree.tags[i] for i in chiefs), tree.arcs and _join_arcs(tree.arcs, runs)
+    return drop_verbless(Tree(tuple(tokens), tags, (*phrases.values(),), tree.origin, arcs=arcs))
+
+
+def drop_verbless(tree: Tree) -> Tree:
+    """Remove each VP whose verb is no token of its own, such as a copula that is a suffix."""
+    verbless: list[int] = []
+    for node in reversed(range(1, len(tree.nodes))):
+        if tree.labels[node] == "VP":
+            own = (tree.labels[child] for child in tree.children[node] if child not in verbless)
+            verbless += [node] * {"VERB", "AUX", "VP"}.isdisjoint(own)
+    return remove_phrases(tree, verbless) if verbless else tree
+
+
+def _join_arcs(arcs: Arcs, runs: list[list[int]]) -> Arcs:
+    """A token has the arc of its highest word, so that no cycle can arise."""
+    depths, owners = measure_depths(arcs.heads), [i for i, run in enumerate(runs) for _ in run]
+    tops = [min(run, key=depths.__getitem__) for run in runs]
+    traits = (" ".join(arcs.traits[i] for i in run) for run in runs)
+    roles = {
+        (owners[a], owners[b]): name for a, b, name in arcs.roles or () if tops[owners[b]] == b
+    }
+    return arcs._replace(
+        heads=tuple(owners[arcs.heads[i]] if arcs.heads[i] >= 0 else -1 for i in tops),
+        relations=tuple(arcs.relations[i] for i in tops),
+        pos=tuple(arcs.pos[i] for i in tops),
+        traits=tuple("|".join(x for x in TRAITS if x in own) for own in traits),
+        roles=arcs.roles and tuple(Role(a, b, x) for (a, b), x in sorted(roles.items()) if a != b),
     )
-    phrases = dict.fromkeys(phrase for phrase in moved if phrase.start < phrase.end)
-    return Tree(tuple(tokens), tuple(tree.tags[i] for i in chiefs), tuple(phrases), tree.origin)
+
+
+def _split_arcs(arcs: Arcs, parts: list[str], at: list[int]) -> Arcs:
+    """A word's first part keeps its arc, and the others go with that. ``at`` has their bounds."""
+    firsts = [next((i for i in range(a, b) if is_word(parts[i])), a) for a, b in pairwise(at)]
+    rows = []
+    for first, run, head, relation, pos, traits in zip(
+        firsts, pairwise(at), *arcs[:4], strict=True
+    ):
+        for i in range(*run):
+            if i == first:
+                rows.append((firsts[head] if head >= 0 else -1, relation, pos, traits))
+            else:
+                rows.append((first, *(("goeswith", pos) if is_word(parts[i]) else _MARK), ""))
+    roles = arcs.roles and tuple(Role(firsts[a], firsts[b], name) for a, b, name in arcs.roles)
+    heads, relations, tags, own_traits = zip(*rows, strict=True)
+    return Arcs(heads, relations, tags, own_traits, roles, arcs.unstated)
 
 
 def retokenize(tree: Tree, tokens: Sequence[str]) -> Tree:
@@ -47,7 +98,7 @@ def retokenize(tree: Tree, tokens: Sequence[str]) -> Tree:
     tags = [tree.tags[i] if is_word(x) else "PUNCT" for i, x in zip(owners, parts, strict=True)]
     sizes = [bisect_left(cuts, end) - bisect_left(cuts, start) for start, end in pairwise(new)]
 
-    phrases = [Phrase(at[start], at[end], label) for start, end, label, *_ in tree.phrases]
+    phrases = [x._replace(start=at[x.start], end=at[x.end]) for x in tree.phrases]
     taken = {phrase[:2] for phrase in phrases}
     token_at = [bisect_right(new, cut) for cut in cuts]
     for (start, end), tag in zip(pairwise(at), tree.tags, strict=True):
@@ -55,7 +106,10 @@ def retokenize(tree: Tree, tokens: Sequence[str]) -> Tree:
         if split and tag in _WORD_PHRASES and (start, end) not in taken:
             phrases.append(Phrase(start, end, _WORD_PHRASES[tag]))
     phrases.sort(key=lambda phrase: (phrase.start, -phrase.end))
-    return join_tokens(Tree(tuple(parts), tuple(tags), tuple(phrases), tree.origin), tokens, sizes)
+    cut = Tree(tuple(parts), tuple(tags), tuple(phrases), tree.origin)
+    return join_tokens(
+        replace(cut, arcs=tree.arcs and _split_arcs(tree.arcs, parts, at)), tokens, sizes
+    )
 
 
 def _squeeze(text: str) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from .arcs import Arcs
 from .punctuation import find_compounds, find_words, is_word
 
 Bounds = tuple[int, int]
@@ -49,6 +50,7 @@ class Tree:
     bits: the length of a code.
     is_labelled: whether its labels are categories, and not codes.
     has_functions: False if it is by a model that gives no function tags.
+    arcs: its dependencies, if it came with any. An edit that changes the tokens drops them.
     """
 
     tokens: tuple[str, ...]
@@ -62,6 +64,7 @@ class Tree:
     bits: int = 0
     is_labelled: bool = True
     has_functions: bool = field(default=True, compare=False)
+    arcs: Arcs | None = None
 
     @cached_property
     def nodes(self) -> list[Phrase]:
@@ -127,6 +130,7 @@ class Tree:
             phrases=tuple(x._replace(start=x.start - start, end=x.end - start) for x in own),
             spaces=self.spaces and (*self.spaces[start : end - 1], ""),
             codes=codes,
+            arcs=self.arcs if end - start == len(self.tokens) else None,
         )
 
     def with_phrases(self, phrases: Iterable[Phrase]) -> "Tree":
