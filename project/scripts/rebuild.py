@@ -4,13 +4,16 @@ from pathlib import Path
 
 from spacy_parserker.learning.calibrating import calibrate_model
 from spacy_parserker.model.parser import ParserModel
-from spacy_parserker.trees.tree import Tree
 
 from . import assets
+from .english.heads import add_heads
+from .english.imitating import imitate
 from .english.mix import Corpora
 from .english.recipes import CALIBRATE_EVERY, train_large, train_small
 from .languages import recipes
-from .languages.ud import Treebanks, calibration_trees
+from .languages.joint import learn_languages
+from .languages.ud import Treebanks, Varied
+from .second_stage import SecondStage
 from .stages import IMITATING, Stages, load_trained
 from .variables import CASED, ENCODER, Settings, Variables
 
@@ -29,33 +32,53 @@ SMALL = {
 
 
 def rebuild(given: Variables) -> None:
-    stages, en_stages = (Stages(given.cache, x, given.gpu) for x in (given.seed, given.en_seed))
-    name, gum, english = given.name, given.gum, Corpora(given.masc, given.gum, given.craft)
-    treebanks, held_out = Treebanks(given.ud, given.chinese), list[Tree]()
-    if name == "en":
-        pipeline = train_second_student(en_stages, gum)
-    elif name == "en_small":
-        teacher = train_first_student(en_stages, gum)
-        trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
-        pipeline = stages.train("distil", trees, IMITATING | SMALL)
-    elif name == "xx":
-        pipeline = recipes.make_xx(stages, treebanks, gum, train_first_student(en_stages, gum))
-    elif name == "zh":
-        pipeline = recipes.make_zh(stages, treebanks)
-    elif name == "xx_labelled":
-        pipeline = recipes.make_xx_labelled(stages, treebanks, gum, given.masc)
-        held_out = calibration_trees(treebanks)
+    name, stages = given.name, Stages(given.cache, given.seed, given.gpu)
+    if name.endswith(("labelled", "labelled_small")):
+        _rebuild_labelled(given, stages)
     else:
-        held_out = english.dev_trees()[::CALIBRATE_EVERY]
-        if name == "en_labelled":
-            pipeline = train_large(stages, english, given.seed)
-        else:
-            pipeline = train_small(stages, english, given.seed, WEIGHTS / "en_labelled")
-    load_trained(pipeline).export(WEIGHTS / name, half=True)
-    if held_out:  # It is calibrated as it ships, in half precision.
-        calibrate_model(model := ParserModel.load(WEIGHTS / name, "fastest"), held_out)
-        model.export(WEIGHTS / name, half=True)
+        load_trained(_train_unlabelled(given, stages)).export(WEIGHTS / name, half=True)
     print(f"Wrote {WEIGHTS / name}. Bring the model card there up to date.")
+
+
+def _train_unlabelled(given: Variables, stages: Stages) -> Path:
+    gum, treebanks = given.gum, Treebanks(given.ud, given.chinese)
+    en_stages = Stages(given.cache, given.en_seed, given.gpu)
+    if given.name == "en":
+        return train_second_student(en_stages, gum)
+    if given.name == "zh":
+        return recipes.make_zh(stages, treebanks)
+    teacher = train_first_student(en_stages, gum)
+    if given.name == "xx":
+        return recipes.make_xx(stages, treebanks, gum, teacher)
+    trees = stages.teach("imitate", assets.open_gum(gum), teacher, {"vars.precision": "fp32"})
+    return stages.train("distil", trees, IMITATING | SMALL)
+
+
+def _rebuild_labelled(given: Variables, stages: Stages) -> None:
+    """The first stage learns phrases, unless ``start`` has its result. The second adds the rest."""
+    name, english = given.name, Corpora(given.masc, given.gum, given.craft)
+    treebanks, varied = Treebanks(given.ud, given.chinese), Varied(given.ud_more)
+    if given.start:
+        model = ParserModel.load(Path(given.start) / name, "fastest")
+    elif name == "xx_labelled":
+        model = load_trained(recipes.make_xx_labelled(stages, treebanks, given.gum, given.masc))
+    elif name == "en_labelled":
+        model = load_trained(train_large(stages, english, given.seed))
+    else:
+        model = load_trained(train_small(stages, english, given.seed, WEIGHTS / "en_labelled"))
+    course = SecondStage(name, model, given)
+    if name == "xx_labelled":
+        held_out = learn_languages(course, treebanks, varied)
+    else:
+        if name == "en_labelled":
+            add_heads(course, english, varied)
+        else:
+            imitate(course, english, varied, given.speeches, WEIGHTS / "en_labelled")
+        held_out = english.dev_trees()[::CALIBRATE_EVERY]
+    model.export(WEIGHTS / name, half=True)
+    # It is calibrated as it ships, in half precision.
+    calibrate_model(model := ParserModel.load(WEIGHTS / name, "fastest"), held_out)
+    model.export(WEIGHTS / name, half=True)
 
 
 def train_first_student(stages: Stages, gum: Path) -> Path:

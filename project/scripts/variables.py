@@ -38,6 +38,9 @@ class Variables:
     masc: Path = Path("assets/masc")
     chinese: Path = Path("assets/ud-chinese")
     ud: Path = Path("assets/ud")
+    ud_more: Path = Path("assets/ud-more")
+    speeches: Path = Path("assets")
+    start: str = ""
     icon: Path = Path("assets/icon")
     nltk: Path = Path("assets")
     model: str = ""

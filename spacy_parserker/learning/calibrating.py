@@ -75,9 +75,11 @@ def _read_all(model: ParserModel, sentences: list[Sentence]) -> list[_Reading]:
 def _read(network: Network, sentence: Sentence, encoded: Tensor) -> _Reading:
     book, words = network.book, sentence.words
     assert book
-    chart = network.chart(network.shared([sentence], encoded))
+    chart = network.chart(vectors := network.shared([sentence], encoded))
     nodes = chart.best()
-    is_phrase = (book.measure_phrase_lead(chart.bit_scores(nodes)) > 0) & ~nodes.is_leaf
+    is_root = (nodes.end - nodes.start == len(words)) & ~nodes.is_leaf
+    labels = network.weigh_labels(vectors, nodes, chart.bit_scores(nodes), is_root).argmax(1)
+    is_phrase = (labels > 0) & ~nodes.is_leaf
     evidence = torch.stack([book.measure_phrases(chart, nodes, t) for t in TEMPERATURES], 1)
     bounds = torch.stack([nodes.start, nodes.end], 1)[is_phrase].tolist()
     weights = chart.weigh_nodes(0)

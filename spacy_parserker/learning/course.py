@@ -32,7 +32,7 @@ class Course:
     """What a model learns from a treebank, and how it is judged.
 
     rehearsal: the model's own trees, if the treebank follows its convention.
-    is_adapted: whether the model came with a labeller.
+    is_adapted: whether the model came with an adviser.
     before, after: labelled F1 on the held-out trees, from 0 to 1. None if it was not measured.
     """
 
@@ -73,7 +73,7 @@ class Course:
 
     def begin(self, model: ParserModel, views: Views, lang: str) -> None:
         """Score the model as it comes, and note what it knows, before training changes it."""
-        book, self.is_adapted = model.network.book, "labeller" in model.network.heads
+        book, self.is_adapted = model.network.book, "adviser" in model.network.heads
         warn_of_slips(self.trees + self.held_out, model.network.categories)
         if book and self.held_out:
             self.before = judge_model(model, views, self.held_out)

@@ -6,10 +6,12 @@ from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 
 from ..chart import Chart, Nodes
 from ..errors import ParserkerError, check_setting
 from ..model.decoding import FORCED
+from ..model.heads.arcs import list_relations
 from ..model.heads.contrastive import ContrastiveLoss, same_words
 from ..model.heads.functions import FunctionHead, list_names
 from ..model.network import Network
@@ -17,9 +19,9 @@ from ..model.sentence import Sentence
 from ..model.vectors import Vectors
 from ..trees.tree import Tree
 
-ADVICE = 3.0  # The weight of a labeller's loss.
+ADVICE = 3.0  # The weight of an adviser's loss.
 # A model that keeps its labels learns slowly, so as to forget nothing. These multiply the pull
-# to the anchors, which would move the codes of all that the trees lack, and its labeller's rate.
+# to the anchors, which would move the codes of all that the trees lack, and its adviser's rate.
 LOOSENED, HASTENED = 0.1, 8.0
 
 
@@ -157,8 +159,8 @@ class Supervised(Objective):
     """The gold tree is binarised as the model likes best, and the nodes of a label share a code.
 
     The weights are those of the contrastive loss, of that tree's log probability, of a pull
-    towards a fixed code for each label, and of the function tags. Over a frozen encoder, the
-    first alone leaves a label's codes too scattered to read back.
+    towards a fixed code for each label, of the function tags and of the arcs. Over a frozen
+    encoder, the first alone leaves a label's codes too scattered to read back.
     """
 
     loss: str = "max"
@@ -167,34 +169,37 @@ class Supervised(Objective):
     likelihood: float = 1.0
     anchors: float = 1.0
     functions: float = 0.5
+    arcs: float = 1.0
     _keeps = False
 
     def prepare(self, network: Network, lessons: Sequence[Lesson]) -> None:
-        """Give the network the trees' labels and function tags.
+        """Give the network the trees' labels, function tags and relations.
 
-        It keeps its own too, and its other heads, if the trees follow its convention. Any
-        network that had labels gains a labeller.
+        If the trees follow its convention, it keeps its own too, and gains an adviser.
         """
         trees, heads = _list_trees(lessons), dict(network.named_heads)
-        earlier, had_labels = heads.get("functions"), bool(network.book)
         keep = self._keeps = bool(network.book and network.book.shares_convention(trees))
         book = network.book or network.add_head("categories")
         book.expect([lesson.sentence for lesson in lessons], trees, keep)
         if not keep:
             book.calibration = None
-            for name in heads.keys() - {"hash", "categories"}:
+            for name in heads.keys() - {"hash", "categories", "arcs"}:
                 del network.heads[name]
-        if had_labels:
-            labeller = network.add_head("labeller", labels=len(book.labels))
-            labeller.rate_factor = HASTENED if keep else 1.0
-            if keep and "labeller" in heads:
-                labeller.take_over(heads["labeller"])
-        names = list_names(trees) if self.functions else set()
+        if not keep or "labeller" in heads:
+            add_labeller(network)
+        if keep:
+            adviser = network.add_head("adviser", labels=len(book.labels))
+            adviser.rate_factor = HASTENED
+            if "adviser" in heads:
+                adviser.take_over(heads["adviser"])
+        names, earlier = list_names(trees) if self.functions else set(), heads.get("functions")
         if names and isinstance(earlier, FunctionHead):
             names.update(earlier.names if keep else ())
             network.add_head("functions", names=sorted(names)).take_over(earlier)
         elif names:
             network.add_head("functions", names=sorted(names))
+        if self.arcs and "arcs" not in heads and len(relations := list_relations(trees)) > 1:
+            network.add_head("arcs", relations=relations)
 
     def measure(
         self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int
@@ -204,22 +209,46 @@ class Supervised(Objective):
         lengths, pairs = vectors.lengths, layer(vectors.words, vectors.lengths)
         table = book.label_spans(vectors.sentences, gold).to(pairs.device)
         chart = layer.chart(pairs, lengths)
-        trees = layer.chart(pairs, lengths, FORCED * (table > 0)).best()
+        trees = layer.chart(pairs.detach(), lengths, FORCED * (table > 0)).best()
         labels, codes = table[trees.sentence, trees.start, trees.end], chart.codes(trees)
-        hashing = layer.contrast(self.contrastive, chart, chart, trees, labels[:, None] == labels)
         pull, anchors = book.pull_to_anchors(chart.bit_scores(trees), labels)
         book.record_codes(anchors if self.anchors else codes, labels)
-        others = sum(head.loss(vectors, gold) for head in network.named_heads.values())
-        per_word = self.functions * others - self.likelihood * chart.log_probability(trees).sum()
-        pull = self.anchors * (LOOSENED if self._keeps else 1) * pull
-        loss = self.hashing * hashing + pull + per_word / sum(lengths)
-        if not (advise := network.advise(vectors)):
-            return Outcome(loss, trees, codes)
-        # The model's own trees show the labeller which of their brackets to drop.
-        nodes = Nodes(*map(torch.cat, zip(trees, chart.best(), strict=True)))
-        labels = table[nodes.sentence, nodes.start, nodes.end]
-        advice = book.teach_advice(chart.bit_scores(nodes), nodes.is_leaf, advise(nodes), labels)
-        return Outcome(loss + ADVICE * advice, trees, codes)
+        loss = self.anchors * (LOOSENED if self._keeps else 1) * pull
+        if self.hashing:
+            positive = labels[:, None] == labels
+            loss += self.hashing * layer.contrast(self.contrastive, chart, chart, trees, positive)
+        per_word = -self.likelihood * chart.log_probability(trees).sum()
+        for name, weight in ("functions", self.functions), ("arcs", self.arcs):
+            if name in network.heads and weight:
+                per_word = per_word + weight * network.named_heads[name].loss(vectors, gold)
+        if "adviser" in network.heads:
+            # The model's own trees show an adviser which of their brackets to drop.
+            nodes = Nodes(*map(torch.cat, zip(trees, chart.best(), strict=True)))
+            loss += ADVICE * measure_labels(network, vectors, chart, nodes, table)
+        elif "labeller" in network.heads:
+            loss += measure_labels(network, vectors, chart, trees, table)
+        return Outcome(loss + per_word / sum(lengths), trees, codes)
+
+
+def add_labeller(network: Network, **settings: int) -> None:
+    """Give a network a labeller for all its labels, which goes on from any that it has."""
+    book, bits, earlier = network.book, network.hash.bits, network.named_heads.get("labeller")
+    assert book
+    settings = (earlier.settings if earlier else settings) | {
+        "labels": len(book.labels),
+        "bits": bits,
+    }
+    signs = book.list_anchors(bits, network.shared.mean.device)[1]
+    network.add_head("labeller", **settings).start_from(signs, earlier)
+
+
+def measure_labels(
+    network: Network, vectors: Vectors, chart: Chart, trees: Nodes, table: Tensor
+) -> Tensor:
+    """The loss of the labels of some trees' nodes. ``table`` is from ``CodeBook.label_spans``."""
+    nowhere = torch.zeros_like(trees.is_leaf)
+    odds = network.weigh_labels(vectors, trees, chart.bit_scores(trees), nowhere)
+    return cross_entropy(odds, table[trees.sentence, trees.start, trees.end])
 
 
 def _list_trees(lessons: Sequence[Lesson]) -> list[Tree]:

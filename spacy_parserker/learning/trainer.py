@@ -75,8 +75,12 @@ class Trainer:
 
     def backpropagate(self, lessons: Sequence[Lesson], drop: float) -> Health:
         """Add a batch's gradient to that of the weights."""
+        tokens = [lesson.sentence.tokens for lesson in lessons]
+        return self.learn_from(lessons, self.views.draw(self.model.encoder, tokens), drop)
+
+    def learn_from(self, lessons: Sequence[Lesson], drawn: list[Tensor], drop: float) -> Health:
+        """The same, given the encoder's vectors for each view."""
         sentences, network = [lesson.sentence for lesson in lessons], self.model.network
-        drawn = self.views.draw(self.model.encoder, [sentence.tokens for sentence in sentences])
         views = [network.shared(sentences, encoded, drop) for encoded in drawn]
         loss, trees, codes = self.objective.measure(network, views, lessons, self.step)
         loss.backward()

@@ -1,6 +1,7 @@
 """A sentence's best few trees."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -31,7 +32,7 @@ def find_best_trees(
     )
     forced, chart = forced_scores([sentence], parts), network.chart(vectors)
     weights, n = chart.weigh_nodes(0), len(sentence.words)
-    advise = network.advise(vectors)
+    weigh = partial(network.weigh_labels, vectors)
 
     def describe(start: int, end: int) -> Sequence[object]:
         if book is None:
@@ -40,7 +41,7 @@ def find_best_trees(
         kept = end - start == n or bool(forced[0, start, end])
         nodes = _as_nodes(splits, encoded.device)
         is_root = torch.full_like(nodes.is_leaf, end - start == n)
-        labels = book(chart.bit_scores(nodes), nodes.is_leaf, is_root, advise and advise(nodes))
+        labels = weigh(nodes, chart.bit_scores(nodes), is_root, False).argmax(1)
         chains = (book.labels[index].categories for index in labels.tolist())
         return [chain if chain or kept else None for chain in chains]
 
@@ -50,7 +51,7 @@ def find_best_trees(
     for ranked in trees:
         if ranked.score > trees[0].score - FORCED / 2:  # The others miss a span that is forced.
             own = read_nodes(
-                chart, _as_nodes(ranked.nodes, encoded.device), parts, forced, book, advise
+                chart, _as_nodes(ranked.nodes, encoded.device), parts, forced, book, weigh
             )
             tree = assemble(sentence, own, chart.bits, book.marks if book else None)
             probability = min(float(np.exp(ranked.score / temperature - total)), 1.0)

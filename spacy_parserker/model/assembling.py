@@ -33,7 +33,7 @@ def assemble(
             phrases = _widen_parenthetical(sentence, phrases, opening, closing + 1)
     for bounds, (word, _) in sentence.brackets.items():
         leaf = Phrase(words[word], words[word] + 1, "", (), codes[words[word]])
-        phrases = _add_bracket(sentence, phrases, bounds, leaf)
+        phrases = _add_bracket(sentence, phrases, bounds, leaf, marks is not None)
     if marks is None:
         phrases = [x if x.label else x._replace(label=spell_code(x.code, bits)) for x in phrases]
     if len(words) == 1 and size > 1:  # The root stands for the word, unless another node is there.
@@ -112,19 +112,22 @@ def _widen_parenthetical(
 
 
 def _add_bracket(
-    sentence: Sentence, phrases: list[Phrase], bounds: Bounds, leaf: Phrase
+    sentence: Sentence, phrases: list[Phrase], bounds: Bounds, leaf: Phrase, is_labelled: bool
 ) -> list[Phrase]:
     """Give a user's span a node, if it has punctuation at an end and so has none yet.
 
-    It is a copy, with no label, of the node with the same words. ``leaf`` is the first word's.
+    The phrase with the same words takes the marks in, if it has a category. Otherwise, or if a
+    user asked for that phrase too, it is copied. ``leaf`` is the first word's node.
     """
     (start, end), (first, last) = bounds, sentence.tokens_of(sentence.brackets[bounds])
     if end - start == 1 or any(phrase[:2] == bounds for phrase in phrases):
         return phrases
     inner = next(x for x in reversed([*phrases, leaf]) if x.start <= first and last <= x.end)
     widened = _take_in(phrases, inner, start, end)
+    if is_labelled and inner.label and inner[:2] == (first, last) not in sentence.brackets:
+        widened = [x._replace(start=start, end=end) if x[:2] == inner[:2] else x for x in widened]
     if not any(phrase[:2] == bounds for phrase in widened):
-        widened.append(inner._replace(start=start, end=end, label=""))
+        widened.append(inner._replace(start=start, end=end))
     return sorted(widened, key=lambda phrase: (phrase.start, -phrase.end))
 
 

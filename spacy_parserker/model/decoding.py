@@ -45,8 +45,9 @@ class Part(NamedTuple):
 
 # A parser: given some parts, and span scores on the CPU to add to its own, it fills a chart.
 MakeChart = Callable[[list[Part], Tensor], Chart]
-# A labeller: given nodes that count their sentences' words, it scores their labels.
-Advise = Callable[[Nodes], Tensor]
+# Given trees that count their sentences' words, their bit scores, and which nodes need a category,
+# it gives each node's odds for each label.
+Weigh = Callable[[Nodes, Tensor, Tensor], Tensor]
 
 
 def decode(
@@ -55,7 +56,7 @@ def decode(
     limits: Limits,
     bits: int = 0,
     book: CodeBook | None = None,
-    advise: Advise | None = None,
+    weigh: Weigh | None = None,
 ) -> list[Tree]:
     """Each sentence's best tree. One that is over the limit is parsed in parts."""
     parts = cut_into_parts(sentences, limits.max_length)
@@ -63,7 +64,7 @@ def decode(
     for batch in batch_by_size(parts, lambda part: part.length**2, limits.max_cells):
         forced = forced_scores(sentences, batch)
         chart = make_chart(batch, _prune_wide_spans(forced, batch) if bits else forced)
-        trees = read_nodes(chart, chart.best(), batch, forced, book, advise)
+        trees = read_nodes(chart, chart.best(), batch, forced, book, weigh)
         found.update(zip(batch, trees, strict=True))
     by_sentence: list[list[WordTree]] = [[] for _ in sentences]
     for part in parts:
@@ -89,7 +90,8 @@ def forced_scores(sentences: Sequence[Sentence], parts: Sequence[Part]) -> Tenso
     for b, (index, first, last) in enumerate(parts):
         for times, spans in enumerate((sentences[index].compounds, sentences[index].required), 1):
             for start, end in spans[bisect_left(spans, (first,)) : bisect_left(spans, (last,))]:
-                if min(end, last) - start > 1:
+                is_padded = end - start == 1 and (start, end) in sentences[index].padded
+                if min(end, last) - start > 1 or is_padded:
                     scores[b, start - first, min(end, last) - first] = times * FORCED
     return torch.from_numpy(scores)
 
@@ -139,21 +141,23 @@ def read_nodes(
     parts: list[Part],
     forced: Tensor,
     book: CodeBook | None,
-    advise: Advise | None,
+    weigh: Weigh | None,
 ) -> list[WordTree]:
     """A tree for each part, from its binary one. A code book drops the nodes with no category."""
     cells, device = (nodes.sentence, nodes.start, nodes.end), nodes.start.device
     columns = [nodes.start, nodes.end, chart.codes(nodes)]
-    if book:
-        # A root must have a category. Any other forced node stays, with one or without.
+    if book and weigh:
+        # A root and a user's span must have a category. A hyphenated word stays, even with none.
         forced = forced.clone()
         forced[range(len(parts)), 0, [part.length for part in parts]] = torch.inf
         score = to_device(forced, device)[cells]
-        advice = None
-        if advise:
-            sentence, at = to_device(np.array(parts), device)[nodes.sentence, :2].T
-            advice = advise(Nodes(sentence, *(at + column for column in nodes[1:])))
-        columns += [book(chart.bit_scores(nodes), nodes.is_leaf, score.isinf(), advice), score > 0]
+        sentence, at = to_device(np.array(parts), device)[nodes.sentence, :2].T
+        in_sentence = Nodes(sentence, *(at + column for column in nodes[1:]))
+        needs_category = (score > FORCED) & ~(nodes.is_leaf & score.isinf())
+        columns += [
+            weigh(in_sentence, chart.bit_scores(nodes), needs_category).argmax(1),
+            score > 0,
+        ]
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
     codes = codes if chart.bits else [None] * len(codes)
     if book:

@@ -8,16 +8,17 @@ from typing import Any, cast
 import numpy as np
 from torch import Tensor, nn
 
-from ..chart import Chart
+from ..chart import Chart, Nodes
 from ..devices import to_device
 from ..trees.tree import Tree
-from .decoding import Advise, Limits, Part, cut_into_parts, decode, forced_scores, whole_parts
+from .decoding import Limits, Part, cut_into_parts, decode, forced_scores, whole_parts
+from .heads.adviser import Adviser
+from .heads.arcs import ArcHead
 from .heads.base import Head
-from .heads.categories import CodeBook
+from .heads.categories import CodeBook, find_wrong_kinds
 from .heads.functions import FunctionHead
 from .heads.hashing import HashLayer
 from .heads.labeller import Labeller
-from .inversion import INVERTED, mark_inversions
 from .sentence import Sentence
 from .vectors import SharedLayers, Vectors
 
@@ -26,7 +27,9 @@ HEADS: dict[str, type[Head]] = {
     "hash": HashLayer,
     "categories": CodeBook,
     "labeller": Labeller,
+    "adviser": Adviser,
     "functions": FunctionHead,
+    "arcs": ArcHead,
 }
 
 
@@ -74,7 +77,7 @@ class Network(nn.Module):
     @property
     def shape(self) -> dict[str, int]:
         """Its bits, order, hidden layers and hidden width."""
-        hidden = {name: x for name, x in self.shared.settings.items() if name != "width"}
+        hidden = {name: self.shared.settings[name] for name in ("hidden_layers", "hidden_width")}
         return self.hash.settings | hidden
 
     def chart(self, vectors: Vectors, spans: Tensor | float = 0.0) -> Chart:
@@ -89,22 +92,46 @@ class Network(nn.Module):
         """Each sentence's best tree, from the encoder's [tokens, width]."""
         limits = limits or Limits()
         runs = [part.length for part in cut_into_parts(sentences, limits.max_length)]
-        vectors = self.shared(sentences, encoded, lengths=runs)
+        return self.parse_vectors(self.shared(sentences, encoded, lengths=runs), limits)
+
+    def parse_vectors(self, vectors: Vectors, limits: Limits | None = None) -> list[Tree]:
+        """The same, from the shared layers' vectors."""
 
         def make_chart(parts: list[Part], spans: Tensor) -> Chart:
             rows = [vectors.first_words[i] + np.arange(start, end) for i, start, end in parts]
-            words = vectors.words[to_device(np.concatenate(rows), encoded.device)]
+            words = vectors.words[to_device(np.concatenate(rows), vectors.words.device)]
             lengths = [part.length for part in parts]
             return self.hash.chart(self.hash(words, lengths), lengths, spans)
 
-        return self.finish(
-            vectors,
-            decode(sentences, make_chart, limits, self.hash.bits, self.book, self.advise(vectors)),
+        weigh = partial(self.weigh_labels, vectors)
+        trees = decode(
+            vectors.sentences, make_chart, limits or Limits(), self.hash.bits, self.book, weigh
         )
+        return self.finish(vectors, trees)
 
-    def advise(self, vectors: Vectors) -> Advise | None:
-        """The labeller's view of some sentences, if there is a labeller."""
-        return partial(self.heads["labeller"], vectors) if "labeller" in self.heads else None
+    def weigh_labels(
+        self,
+        vectors: Vectors,
+        nodes: Nodes,
+        bits: Tensor,
+        needs_category: Tensor,
+        is_tree: bool = True,
+    ) -> Tensor:
+        """Each node's log odds for each label: [nodes, labels]. It leaves the codes as they are.
+
+        nodes: they count their sentences' words. With ``is_tree`` they are whole trees.
+        bits: [nodes, bits], their scores. With no labeller, these alone give the odds.
+        """
+        book, wrong = self.book, find_wrong_kinds(nodes.is_leaf, needs_category)
+        assert book
+        if "labeller" in self.heads:
+            odds = self.heads["labeller"](vectors, nodes, bits, is_tree)
+        else:
+            odds = book(bits.detach(), wrong)
+        odds = book.rule_out(odds, wrong)
+        if "adviser" in self.heads:
+            return book.take_advice(odds.detach(), self.heads["adviser"](vectors, nodes))
+        return odds
 
     def finish(self, vectors: Vectors, trees: list[Tree]) -> list[Tree]:
         """Let each head add to the trees that the chart gave."""
@@ -112,5 +139,4 @@ class Network(nn.Module):
             trees = [replace(tree, has_functions=False) for tree in trees]
         for head in self.named_heads.values():
             trees = head.decode(vectors, trees)
-        can_invert = self.book and INVERTED in self.book.indices
-        return [*map(mark_inversions, trees)] if can_invert else trees
+        return trees

@@ -30,6 +30,11 @@ class Sentence:
         self.brackets = {bounds: words for bounds, words in given if words[0] < words[1]}
         self.required = sorted(self.brackets.values())
 
+    @cached_property
+    def padded(self) -> set[Bounds]:
+        """The words of each bracket that has punctuation at an end."""
+        return {own for bounds, own in self.brackets.items() if self.tokens_of(own) != bounds}
+
     def words_within(self, start: int, end: int) -> Bounds:
         """From a span of tokens to the span of its words."""
         return bisect_left(self.words, start), bisect_left(self.words, end)

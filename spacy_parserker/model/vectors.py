@@ -1,7 +1,8 @@
 """The vectors that every head reads, and the layers between them and the encoder."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,12 +36,17 @@ class Vectors(NamedTuple):
 
 
 class SharedLayers(nn.Module):
-    """What lies between an encoder of some ``width`` and the heads."""
+    """What lies between an encoder of some ``width`` and the heads.
+
+    capitals: add a vector for each token's capitals, which an uncased encoder cannot see.
+    """
 
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, width: int, hidden_layers: int = 0, hidden_width: int = 384) -> None:
+    def __init__(
+        self, width: int, hidden_layers: int = 0, hidden_width: int = 384, capitals: int = 0
+    ) -> None:
         super().__init__()
         self.settings = {
             "width": width,
@@ -49,13 +55,28 @@ class SharedLayers(nn.Module):
         }
         self.word_width = hidden_width if hidden_layers else width
         self.context = Context(width, hidden_width, hidden_layers) if hidden_layers else None
+        self.capitals: nn.Parameter | None = None
+        if capitals:
+            self.add_capitals()
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("deviation", torch.ones(width))
+
+    def add_capitals(self) -> None:
+        self.settings["capitals"] = True
+        self.capitals = nn.Parameter(torch.zeros(4, self.settings["width"]))
 
     def standardise_by(self, sentences: Sequence[Sentence], encoded: Tensor) -> None:
         """Take the mean and the deviation from the words of a sample of the text."""
         words = encoded[_list_word_rows(sentences)].to(self.mean.device)
         self.mean, self.deviation = words.mean(0), words.std(0, correction=0).clamp(min=1e-3)
+
+    def read_tokens(self, sentences: Sequence[Sentence], encoded: Tensor, drop: float) -> Tensor:
+        """The encoder's [tokens, width], standardised."""
+        tokens = dropout((encoded - self.mean) / self.deviation, drop)
+        if self.capitals is None:
+            return tokens
+        kinds = np.array([*map(_classify_capitals, _list_tokens(sentences))], np.int64)
+        return tokens + self.capitals.index_select(0, to_device(kinds, tokens.device))
 
     def forward(
         self,
@@ -69,12 +90,21 @@ class SharedLayers(nn.Module):
         lengths: the words in each run that the hidden layers read alone. By default, a sentence.
         """
         sizes = [len(sentence.words) for sentence in sentences]
-        tokens = dropout((encoded - self.mean) / self.deviation, drop)
-        rows = _list_word_rows(sentences)
+        tokens, rows = self.read_tokens(sentences, encoded, drop), _list_word_rows(sentences)
         words = tokens.index_select(0, to_device(rows, tokens.device))
         if self.context and len(words):
             words = self.context(words, lengths or sizes, drop)
         return Vectors(sentences, tokens, words, [*accumulate(sizes, initial=0)], rows)
+
+
+def _list_tokens(sentences: Sequence[Sentence]) -> Iterator[str]:
+    return chain.from_iterable(sentence.tokens for sentence in sentences)
+
+
+@lru_cache(2**16)
+def _classify_capitals(token: str) -> int:
+    """0 if it has none, 1 as in "Oslo", 2 as in "NATO", and 3 as in "eBay"."""
+    return 0 if token == token.lower() else 1 if token.istitle() else 2 if token.isupper() else 3
 
 
 def _list_word_rows(sentences: Sequence[Sentence]) -> np.ndarray:

@@ -16,7 +16,8 @@ from .catalogue import find_folder
 from .heads.categories import CodeBook
 from .network import Network
 
-FORMAT = 4  # The first that names the heads.
+# Format 4 names the heads. In format 5, the head that 4 called "labeller" is "adviser".
+FORMAT = 5
 SETTINGS, WEIGHTS, _ = FILES = ("parserker.json", "hash_layer.safetensors", DELTA)
 # Where each tensor of formats 1 to 3 now belongs, by how its name began.
 _MOVED = {
@@ -44,8 +45,11 @@ def network_from_files(files: Files, source: object) -> tuple[Network, EncoderId
     with reporting_damage(source):
         settings = read_settings(files, SETTINGS, FORMAT, source)
         tensors = safetensors.torch.load(files[WEIGHTS])
-        if settings.pop("format") < FORMAT:
-            settings, tensors = _name_heads(settings), _move_tensors(tensors)
+        if (version := settings.pop("format")) < 4:
+            settings, tensors = _name_heads(settings), _move_tensors(tensors, _MOVED)
+        if version < 5 and "labeller" in settings["heads"]:
+            settings["heads"]["adviser"] = settings["heads"].pop("labeller")
+            tensors = _move_tensors(tensors, {"heads.labeller": "heads.adviser"})
         encoder = EncoderId(**settings.pop("encoder"))
         with torch.random.fork_rng(devices=[]):
             network = Network(**settings)
@@ -77,7 +81,7 @@ def _name_heads(settings: dict[str, Any]) -> dict[str, Any]:
     return rest | {"heads": heads}
 
 
-def _move_tensors(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    for old, new in _MOVED.items():
+def _move_tensors(tensors: dict[str, Tensor], moves: dict[str, str]) -> dict[str, Tensor]:
+    for old, new in moves.items():
         tensors = {re.sub(f"^{old}", new, name): x for name, x in tensors.items()}
     return tensors

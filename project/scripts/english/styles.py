@@ -26,9 +26,9 @@ def restyle(tree: Tree, rng: Random) -> Tree:
     if draw < 0.03:
         return _respell(tree, str.lower)
     if draw < 0.06:
-        return _drop_punctuation(tree)
+        return drop_punctuation(tree)
     if draw < 0.11:
-        tree = _drop_punctuation(_respell(tree, str.lower))
+        tree = drop_punctuation(_respell(tree, str.lower))
         return _respell(tree, lambda x: _type_as_chat(x, rng)) if rng.random() < 0.5 else tree
     if draw < 0.12:
         return _clip_as_headline(tree)
@@ -49,7 +49,7 @@ def _drop_that(tree: Tree, node: int) -> Tree:
     return remove_tokens(tree, span(tree, that)) if is_optional else tree
 
 
-def _drop_punctuation(tree: Tree) -> Tree:
+def drop_punctuation(tree: Tree) -> Tree:
     marks = (at for at, tag in enumerate(tree.tags) if tag in (",", ".", ":", "``", "''"))
     return remove_tokens(tree, (at for at in marks if is_mark(tree, at)))
 
@@ -65,4 +65,4 @@ def _clip_as_headline(tree: Tree) -> Tree:
     articles = [at for at in determiners if tree.tokens[at].lower() in ("a", "an", "the")]
     if len(articles) < len(words(tree)):
         tree = remove_tokens(tree, articles)
-    return _drop_punctuation(tree)
+    return drop_punctuation(tree)

@@ -21,8 +21,8 @@ from ..stages import IMITATING, Stages
 from ..variables import CASED, ENCODER, Settings
 from .penn import make_universal
 from .teachers import score_by_leaning, score_by_translation
-from .tokenizing import over_spacy_tokens, over_words
-from .ud import LANGUAGES, PARALLEL, Treebanks, to_tokens, write_sentences
+from .tokenizing import over_spacy_tokens
+from .ud import LANGUAGES, PARALLEL, Treebanks, over_words, to_tokens, write_sentences
 
 FOLDER = Path("training/languages")
 MULTILINGUAL: Settings = {

@@ -11,15 +11,10 @@ from spacy.parts_of_speech import NAMES
 from spacy.symbols import POS
 
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.treebanks.retokenizing import retokenize
+from spacy_parserker.treebanks.retokenizing import drop_verbless, retokenize
 from spacy_parserker.trees.tree import Tree
 
 from .ud import to_tokens, to_tree
-
-
-def over_words(sentence: str) -> Tree:
-    """The tree with contractions taken apart, as many treebanks have them: "de el" for "del"."""
-    return to_tree(re.sub(r"^\d+-\d+\t.*\n", "", sentence, flags=re.MULTILINE))
 
 
 def over_spacy_tokens(sentence: str, lang: str) -> Tree:
@@ -32,8 +27,12 @@ def over_spacy_tokens(sentence: str, lang: str) -> Tree:
     tree = retokenize(tree, [morpheme for morpheme, _ in rows])
     # A particle or an ending must not take the tag of the word that it was cut from.
     found = (TAG_MAP.get(re.split("[+,]", analysis)[0]) for _, analysis in rows)
-    tags = (NAMES[new[POS]] if new else old for new, old in zip(found, tree.tags, strict=True))
-    return replace(tree, tags=tuple({"X": "PART", "CONJ": "CCONJ"}.get(x, x) for x in tags))
+    tags = [NAMES[new[POS]] if new else old for new, old in zip(found, tree.tags, strict=True)]
+    for i, (_, analysis) in enumerate(rows):
+        if tree.tags[i] in ("VERB", "AUX") and analysis.startswith(("V", "XSV", "XSA")):
+            tags[i] = tree.tags[i]  # The stem of a verb, or the suffix that makes a noun one.
+    tree = replace(tree, tags=tuple({"X": "PART", "CONJ": "CCONJ"}.get(x, x) for x in tags))
+    return drop_verbless(replace(tree, arcs=tree.arcs and tree.arcs._replace(pos=tree.tags)))
 
 
 @cache
@@ -44,7 +43,7 @@ def _load_tokenizer(lang: str) -> Any:
             import mecab_ko
 
             return mecab_ko.Tagger()
-        return spacy.blank(lang).tokenizer
+        return spacy.blank({"no": "nb", "cy": "xx"}.get(lang, lang)).tokenizer
     except ImportError as error:
         raise ParserkerError(
             f"The tokenizer for {lang!r} is not installed. Run `pip install '.[tokenizers]'`."

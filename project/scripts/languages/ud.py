@@ -14,6 +14,14 @@ PARALLEL = (
     "ar", "zh", "en", "fi", "fr", "de", "hi", "it", "ko", "pl", "pt", "ru", "es", "sv", "th", "tr",
 )  # fmt: skip
 LANGUAGES = tuple(sorted([*PARALLEL, "ja"]))
+# The treebanks of other kinds of text. Most of their training splits are not used.
+VARIED = (
+    "cs_cac", "cy_ccg", "da_ddt", "de_gsd", "el_gud", "en_ewt", "es_gsd", "fa_perdt", "fi_tdt",
+    "fr_gsd", "ga_idt", "he_iahltwiki", "hr_set", "hy_armtdp", "id_gsd", "it_markit", "ko_kaist",
+    "lt_alksnis", "lv_lvtb", "nl_lassysmall", "no_bokmaal", "pt_porttinari", "ro_rrt", "ru_gsd",
+    "sk_snk", "sl_ssj", "sv_talbanken", "th_tud", "tr_boun", "uk_parlamint", "vi_vtb",
+)  # fmt: skip
+WITH_TRAIN = {"cy_ccg", "el_gud", "en_ewt", "it_markit", "th_tud", "vi_vtb"}
 
 
 @dataclass
@@ -45,6 +53,28 @@ class Treebanks:
         return [_split(self.ud, name, "ud") for name in names]
 
 
+@dataclass
+class Varied:
+    """The treebanks of ``VARIED``, in one folder. Sentences come as their lines of CoNLL-U."""
+
+    folder: Path
+
+    def training(self, name: str) -> list[str]:
+        """The dev split less every tenth sentence, and any training split. But not EWT's dev."""
+        train = self._read(name, "train") if name in WITH_TRAIN else []
+        dev = [] if name == "en_ewt" else self._read(name, "dev")
+        return train + [sentence for i, sentence in enumerate(dev) if i % 10 != 9]
+
+    def held_out(self, name: str, half: str) -> list[str]:
+        """The "dev" sentences, on which settings are chosen, or the "test" split."""
+        sentences = self._read(name, half)
+        return sentences if half == "test" or name == "en_ewt" else sentences[9::10]
+
+    def _read(self, name: str, split: str) -> list[str]:
+        is_missing = (name, split) in (("el_gud", "dev"), ("lv_lvtb", "test"))
+        return [] if is_missing else _split(self.folder, f"{name}-ud-{split}", "ud_more")
+
+
 def held_out_trees(treebanks: Treebanks) -> dict[str, list[Tree]]:
     """For each language, the converted trees that no model has learnt from."""
     return {lang: [*map(to_tree, treebanks.held_out(lang))] for lang in LANGUAGES}
@@ -57,6 +87,11 @@ def calibration_trees(treebanks: Treebanks, part: int = 0) -> list[Tree]:
 
 def to_tree(sentence: str) -> Tree:
     return next(conllu.read_trees(sentence, "Universal Dependencies"))
+
+
+def over_words(sentence: str) -> Tree:
+    """The tree with contractions taken apart, as many treebanks have them: "de el" for "del"."""
+    return next(conllu.read_trees(sentence, "Universal Dependencies", as_words=True))
 
 
 def to_tokens(sentence: str) -> tuple[list[str], list[bool]]:

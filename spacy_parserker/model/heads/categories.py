@@ -23,9 +23,21 @@ from .base import Head
 REMEMBERED = 150_000  # Codes drift in training, so only this many of the latest nodes count.
 # Trees follow a model's convention if these shares of their categories and tags are its own.
 SHARED = 0.5, 0.7
-SEEN = 5  # A labeller may overrule only a label that its trees show this often.
-SUREST = 3.0  # The most log odds that a code has over another label, against a labeller.
+SEEN = 5  # An adviser may overrule only a label that its trees show this often.
+SUREST = 3.0  # The most log odds that a code has over another label, against an adviser.
+NEVER = -1e4  # The log odds of a label that a node cannot have.
 OFTEN = 64  # A code that was met fewer times than this needs more evidence than the others.
+
+
+def find_wrong_kinds(is_leaf: Tensor, needs_category: Tensor) -> Tensor:
+    """Which kinds of label each node cannot have: [nodes, 5].
+
+    They are a bare word's, a word's with a category, a phrase's, that of a node that only makes
+    the tree binary, and an earlier convention's.
+    """
+    always = torch.ones_like(is_leaf)
+    kinds = ~is_leaf | needs_category, ~is_leaf, is_leaf, is_leaf | needs_category, always
+    return torch.stack(kinds, 1)
 
 
 class Calibration(NamedTuple):
@@ -49,7 +61,7 @@ class CodeBook(Head):
 
     labels: each as its categories and then its tag, with spaces between, such as "S VP VB".
     marks: the tag of each punctuation token. Those are no nodes, and so have no code.
-    spared: the indices of the labels that no labeller may overrule.
+    spared: the indices of the labels that no adviser may overrule.
     unused: the indices of an earlier convention's labels, which it never gives.
     met: [2, nodes], a code and the index of a label. The first ``kept`` are never forgotten.
     """
@@ -124,6 +136,7 @@ class CodeBook(Head):
         earlier = self.unused if keep else range(1, len(self.labels))
         self.unused = [index for index in earlier if self.labels[index] not in labels]
         self.spared = self.spared if keep else []
+        self.__dict__.pop("_penalties", None)
         commonest_last = dict(sorted(marks, key=lambda pair: (marks[pair], pair)))
         self.marks = commonest_last | self.marks if keep else commonest_last
         self.set_extra_state(self.get_extra_state() if keep else self.met[:, :0])
@@ -138,10 +151,14 @@ class CodeBook(Head):
                 cells[bounds] = self._add_label(label)
         return table
 
+    def list_anchors(self, bits: int, device: torch.device) -> tuple[Tensor, Tensor]:
+        """Each label's anchor, and its bits as 1 and -1: [labels] and [labels, bits]."""
+        anchors = to_device(anchor_codes(tuple(self.labels), bits), device)
+        return anchors, 2.0 * unpack(anchors, bits) - 1
+
     def pull_to_anchors(self, bits: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
         """The loss of nodes' bit scores, [nodes, bits], and the anchor of each node's label."""
-        anchors = to_device(anchor_codes(tuple(self.labels), bits.shape[1]), bits.device)
-        signs = 2.0 * unpack(anchors, bits.shape[1]) - 1
+        anchors, signs = self.list_anchors(bits.shape[1], bits.device)
         # The label's anchor should be the nearest one, and each bit should agree with it.
         nearest = cross_entropy(bits @ signs.T / 4, labels)
         return nearest + 4 * softplus(-bits * signs[labels]).mean(), anchors[labels]
@@ -164,45 +181,35 @@ class CodeBook(Head):
         }
         return torch.tensor(sorted(commonest.values()), dtype=torch.long).view(-1, 3).T
 
-    def forward(
-        self, bits: Tensor, is_leaf: Tensor, needs_category: Tensor, advice: Tensor | None = None
-    ) -> Tensor:
-        """The index of the label of each node's code, or of the nearest that was met: [nodes].
+    def forward(self, bits: Tensor, wrong: Tensor) -> Tensor:
+        """Each label's log odds, by the nearest code that it was met with: [nodes, labels].
 
         bits: [nodes, bits], their scores. To change a bit costs as much as the model is sure of it.
-        needs_category: the phrases that may not be taken for ones that binarising added.
-        advice: [nodes, labels], a labeller's scores.
+        wrong: the kinds of label that each node cannot have, from ``find_wrong_kinds``.
         """
-        if not self.table.numel():
-            return torch.zeros_like(is_leaf, dtype=torch.long)
-        # A node's wrong kinds of label: a leaf's, a phrase's, and that of an added node.
-        wrong = torch.stack([~is_leaf, is_leaf, is_leaf | needs_category], 1)
-        if advice is not None:
-            return self.weigh_labels(bits, wrong, advice).argmax(1)
-        return to_device(self.table[1], bits.device)[self._find_nearest(bits, wrong)[1]]
+        odds = bits.new_full((len(bits), len(self.labels)), 2 * NEVER, dtype=torch.float32)
+        if self.table.numel():
+            keys, labels = (to_device(x, bits.device) for x in (self._keys, self.table[1]))
+            scores = self._score_entries(bits, wrong[:, 1:4], keys) / 2
+            scores = (scores - scores.amax(1, keepdim=True)).clamp(min=NEVER).float()
+            odds = odds.scatter_reduce(1, labels.expand_as(scores), scores, "amax")
+        return odds
 
-    def weigh_labels(self, bits: Tensor, wrong: Tensor, advice: Tensor) -> Tensor:
-        """Each label's log odds, by the codes and a labeller together: [nodes, labels]."""
-        keys, labels = (to_device(x, bits.device) for x in (self._keys, self.table[1]))
-        scores = self._score_entries(bits, wrong, keys) / 2
-        # However sure the code is, the labeller can overrule it, but not with the wrong kind.
-        behind = (scores - scores.amax(1, keepdim=True)).clamp(min=-SUREST)
-        behind = behind.masked_fill(scores < -1e5, -1e4).float()
-        by_label = torch.full_like(advice, -1e4, dtype=behind.dtype)
-        by_label = by_label.scatter_reduce(1, labels.expand_as(behind), behind, "amax")
-        spared = to_device(torch.tensor(self.spared, dtype=torch.long), bits.device)
-        return by_label + advice * ~torch.isin(by_label.argmax(1, keepdim=True), spared)
+    def rule_out(self, odds: Tensor, wrong: Tensor) -> Tensor:
+        """[nodes, labels], with no chance left for a label of the wrong kind or one not in use."""
+        return odds.addmm(wrong.to(odds), to_device(self._penalties, odds.device))
 
-    def teach_advice(self, bits: Tensor, is_leaf: Tensor, advice: Tensor, labels: Tensor) -> Tensor:
-        """A labeller's loss on some nodes' labels. It leaves the codes as they are."""
-        wrong = torch.stack([~is_leaf, is_leaf, is_leaf], 1)
-        odds = self.weigh_labels(bits.detach(), wrong, advice)
-        return torch.nn.functional.cross_entropy(odds, labels)
+    def take_advice(self, odds: Tensor, advice: Tensor) -> Tensor:
+        """However sure the odds are, an adviser can overrule them, but not with the wrong kind."""
+        behind = odds - odds.amax(1, keepdim=True)
+        behind = behind.clamp(min=-SUREST).masked_fill(behind < NEVER / 2, NEVER)
+        spared = to_device(torch.tensor(self.spared, dtype=torch.long), odds.device)
+        return behind + advice * ~torch.isin(odds.argmax(1, keepdim=True), spared)
 
     def measure_phrase_lead(self, bits: Tensor) -> Tensor:
         """By how much each node is nearer to a phrase's code than to an added node's: [nodes]."""
         as_phrase, as_added = (
-            self._find_nearest(bits, bits.new_tensor([wrong]).expand(len(bits), -1))[0]
+            self._find_nearest(bits, bits.new_tensor([wrong]).expand(len(bits), -1))
             for wrong in ([1, 0, 1], [1, 1, 0])
         )
         return (as_phrase - as_added).float()
@@ -226,14 +233,14 @@ class CodeBook(Head):
         if label not in self.indices:
             self.indices[label] = len(self.labels)
             self.labels.append(label)
+            self.__dict__.pop("_penalties", None)
         return self.indices[label]
 
-    def _find_nearest(self, bits: Tensor, wrong: Tensor) -> tuple[Tensor, Tensor]:
-        """The score and the place of each node's nearest entry, of a kind that is not ``wrong``."""
+    def _find_nearest(self, bits: Tensor, wrong: Tensor) -> Tensor:
+        """The score of each node's nearest entry, of a kind that is not ``wrong``."""
         keys = to_device(self._keys, bits.device)
         parts = zip(bits.split(256), wrong.split(256), strict=True)
-        scores, places = zip(*(self._score_entries(*x, keys).max(1) for x in parts), strict=True)
-        return torch.cat(scores), torch.cat(places)
+        return torch.cat([self._score_entries(*x, keys).amax(1) for x in parts])
 
     def _score_entries(self, bits: Tensor, wrong: Tensor, keys: Tensor) -> Tensor:
         """How near each node is to each entry of the table: [nodes, entries]."""
@@ -242,6 +249,15 @@ class CodeBook(Head):
         exact = torch.float32 if bits.is_mps else torch.float64
         queries = torch.cat([bits, -1e6 * wrong, bits.new_ones(len(bits), 1)], 1).to(exact)
         return queries @ keys[-queries.shape[1] :].to(exact)
+
+    @cached_property
+    def _penalties(self) -> Tensor:
+        """What each label pays if its kind is wrong: [5, labels]. The last is for those unused."""
+        kinds = torch.tensor(
+            [bool(x.categories) if x.tag else 2 + (x == ADDED) for x in self.labels]
+        )
+        kinds[self.unused] = 4
+        return 4 * NEVER * (kinds == torch.arange(5)[:, None])
 
     @cached_property
     def _keys(self) -> Tensor:

@@ -1,7 +1,8 @@
-"""The labeller: a second opinion on each node's label, from the tokens at its edges.
+"""The labeller: each node's categories and tag, chosen with the tree round it in view.
 
-A code is a mean over pairs of words, and takes thousands of trees to move. This head learns
-from a few hundred what a treebank labels otherwise than the model did, and any new category.
+A code says what a node would be if the parser were right about the rest. In a tree that a person
+forced, or in a second-best one, it misleads. So this head also reads the words at the node's
+edges, at its split and at its parent's edges.
 """
 
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, gelu, pad
+from torch.nn.functional import dropout, embedding_bag, gelu, pad
 
 from ...chart import Nodes
 from ...devices import to_device
@@ -17,53 +18,70 @@ from ...encoders.precision import project
 from ..vectors import SharedLayers, Vectors
 from .base import Head
 
-WIDTH = 128
-PLACES = 6  # A node's first and last word, the two at its split, and the token on either side.
-SIZES = 12  # Nodes are told apart by their number of words up to this, and roots from the rest.
-DROP = 0.3
+PLACES = 8  # A node's two end words, the two at its split, one on either side, and its parent's.
+SIZES = 8  # Nodes and their children are told apart by their number of words, up to this.
+LEFT, RIGHT, ROOT, UNKNOWN = range(4)  # Where a node stands in its parent.
+DROP = 0.2  # In training: the share of the hidden values, codes and parents that are withheld.
 
 
 class Labeller(Head):
-    """What it gives is added to the code book's score for each label. At first that is 0."""
+    """Scores each of a code book's ``labels`` for the nodes of binary trees."""
 
-    def __init__(self, shared: SharedLayers, labels: int) -> None:
+    def __init__(self, shared: SharedLayers, labels: int, bits: int, width: int = 96) -> None:
         super().__init__()
-        self.places = nn.Linear(shared.settings["width"], PLACES * WIDTH)
-        self.sizes = nn.Embedding(2 * (SIZES + 1), WIDTH)
-        self.scores = nn.Linear(WIDTH, labels)
-        nn.init.zeros_(self.scores.weight)
-        nn.init.zeros_(self.scores.bias)
+        self.bits, self.width = bits, width
+        self.places = nn.Linear(shared.word_width, PLACES * width)
+        self.shapes = nn.Parameter(torch.zeros(4 * (SIZES + 1) ** 2, width))
+        self.code = nn.Linear(bits, width)
+        self.scores = nn.Linear(width + bits, labels)
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {"labels": self.scores.out_features}
+        return {"labels": self.scores.out_features, "bits": self.bits, "width": self.width}
 
-    def take_over(self, earlier: "Labeller") -> None:
-        """Start from another labeller, whose labels are the first of these."""
-        for own, theirs in zip(self.parameters(), earlier.parameters(), strict=True):
-            own.data[: len(theirs)] = theirs.data
+    def start_from(self, signs: Tensor, earlier: "Labeller | None") -> None:
+        """Begin with the nearest anchor's label, [labels, bits], or with what another knows."""
+        self.scores.weight.data[:, self.width :] = signs / 2
+        if earlier:
+            nn.init.constant_(self.scores.bias, -10.0)
+            for own, theirs in zip(self.parameters(), earlier.parameters(), strict=True):
+                own.data[: len(theirs)] = theirs.data
 
-    def forward(self, vectors: Vectors, nodes: Nodes) -> Tensor:
-        """[nodes, labels]. The nodes count their sentences' words."""
-        device = vectors.tokens.device
-        rows, edges = to_device(vectors.word_rows, device), to_device(_mark_edges(vectors), device)
-        firsts = to_device(np.array(vectors.first_words), device)
-        at, lengths = firsts[nodes.sentence], firsts.diff()[nodes.sentence]
-        first, last = rows[at + nodes.start], rows[at + nodes.end - 1]
-        left, right = rows[at + nodes.split - (~nodes.is_leaf).long()], rows[at + nodes.split]
-        # Past a sentence's ends there is no token, but the last row, of zeros.
-        before, after = (first - 1).masked_fill(edges[first], -1), last + 1
-        after = after.masked_fill(edges[after], -1)
-        by_place = pad(project(self.places, vectors.tokens), (0, 0, 0, 1)).chunk(PLACES, 1)
-        places = zip(by_place, (first, last, left, right, before, after), strict=True)
-        size = nodes.end - nodes.start
-        hidden = self.sizes(2 * size.clamp(max=SIZES) + (size == lengths))
-        hidden = gelu(hidden + torch.stack([table[own] for table, own in places]).sum(0))
-        return project(self.scores, dropout(hidden, DROP, torch.is_grad_enabled()))
+    def forward(self, vectors: Vectors, nodes: Nodes, bits: Tensor, is_tree: bool) -> Tensor:
+        """[nodes, labels]. The nodes count their sentences' words.
+
+        bits: [nodes, bits], the scores of their codes.
+        is_tree: whether they are whole trees in pre-order. If not, no node's parent is known.
+        """
+        is_training, (sentence, start, split, end) = torch.is_grad_enabled(), nodes
+        parents, side = _find_parents(nodes) if is_tree else (0 * start, 0 * start + UNKNOWN)
+        code = (bits.detach().float() / 4).tanh()
+        if is_training:
+            side = side.masked_fill(torch.rand_like(code[:, 0]) < DROP / 2, UNKNOWN)
+            code = code * (torch.rand_like(code[:, :1]) >= DROP)
+        firsts = to_device(np.array(vectors.first_words), start.device)
+        at, lengths, is_child = firsts[sentence], firsts.diff()[sentence], side < ROOT
+        outer = (x.masked_fill(~is_child, -1) for x in (start[parents], end[parents] - 1))
+        inner = split - (~nodes.is_leaf).long(), split
+        words = torch.stack([start, end - 1, *inner, start - 1, end, *outer], 1)
+        # Where there is no word, the row after the last is read, which is zeros.
+        is_missing = (words < 0) | (words >= lengths[:, None])
+        rows = (words + at[:, None]).masked_fill(is_missing, len(vectors.words))
+        table = pad(project(self.places, vectors.words), (0, 0, 0, 1)).view(-1, self.width)
+        hidden = embedding_bag(rows * PLACES + torch.arange(PLACES).to(rows), table, mode="sum")
+        left, right = (split - start).clamp(max=SIZES), (end - split).clamp(max=SIZES)
+        shapes = self.shapes.index_select(0, (left * (SIZES + 1) + right) * 4 + side)
+        hidden = dropout(gelu(hidden + shapes + project(self.code, code)), DROP, is_training)
+        return project(self.scores, torch.cat([hidden, code], 1))
 
 
-def _mark_edges(vectors: Vectors) -> np.ndarray:
-    """For each token, and for one past the last, whether a sentence starts there."""
-    edges = np.zeros(len(vectors.tokens) + 1, bool)
-    edges[np.cumsum([0, *(len(sentence.tokens) for sentence in vectors.sentences)])] = True
-    return edges
+def _find_parents(nodes: Nodes) -> tuple[Tensor, Tensor]:
+    """Each node's parent, and its side of that."""
+    count = len(nodes.start)
+    own = torch.arange(count, device=nodes.start.device)
+    parents, side = own.new_zeros(count + 1), own.new_full((count + 1,), ROOT)
+    for name, children in (LEFT, own + 1), (RIGHT, own + 2 * (nodes.split - nodes.start)):
+        children = children.masked_fill(nodes.is_leaf, count)
+        parents[children] = own
+        side.index_fill_(0, children, name)
+    return parents[:-1], side[:-1]

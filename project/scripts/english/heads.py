@@ -1,0 +1,65 @@
+"""The second stage of en_labelled: arcs and a labeller, over its encoder as that stands."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from torch import Tensor
+
+from spacy_parserker.learning.loop import Schedule
+from spacy_parserker.learning.objectives import Lesson, Supervised, add_labeller
+from spacy_parserker.learning.trainer import Health, Trainer, keep_trainable
+from spacy_parserker.model.heads.arcs import list_relations
+from spacy_parserker.trees.tree import Tree
+
+from ..languages.ud import Varied, over_words
+from ..second_stage import SecondStage
+from .kinds import repeat_rare_kinds
+from .mix import Corpora
+
+NEW_HEAD = 8.0  # The labeller's learning rate, over that of the layers that have learnt already.
+
+
+def add_heads(stage: SecondStage, corpora: Corpora, varied: Varied) -> None:
+    _learn_arcs(stage, varied)
+    _learn_labels(stage, corpora)
+
+
+def read_ewt(sentences: Sequence[str]) -> list[Tree]:
+    """EWT's arcs, over words as spaCy splits them. The phrases made from them are left out."""
+    trees = (replace(over_words(sentence), phrases=()) for sentence in sentences)
+    return [replace(x, arcs=x.arcs and x.arcs._replace(unstated=frozenset())) for x in trees]
+
+
+def _learn_arcs(stage: SecondStage, varied: Varied) -> None:
+    trees = read_ewt(varied.training("en_ewt"))
+    stage.model.network.add_head("arcs", relations=list_relations(trees), layers=3).drop = 0.2
+    trainer = _ArcTrainer(stage.model, Supervised(), stage.views)
+    lessons = keep_trainable([*map(Lesson.from_tree, trees)])
+    dev = read_ewt(varied.held_out("en_ewt", "dev")[::3])
+    stage.run(trainer, lessons, 5, Schedule([0.002], nodes=1000, dropout=0.15), dev)
+
+
+def _learn_labels(stage: SecondStage, corpora: Corpora) -> None:
+    """The layers under the labeller learn on slowly, with more trees of some rare kinds."""
+    network, trees = stage.model.network, corpora.training_trees(stage.seed)
+    trees += repeat_rare_kinds(trees, Random(stage.seed))
+    lessons = keep_trainable([*map(Lesson.from_tree, trees)])
+    assert network.book
+    network.book.expect([x.sentence for x in lessons], [x.tree for x in lessons if x.tree], False)
+    add_labeller(network, width=96)
+    network.named_heads["labeller"].rate_factor = NEW_HEAD
+    trainer = Trainer(stage.model, Supervised(), stage.views)
+    schedule = Schedule([0.0005], nodes=1000, dropout=0.1)
+    stage.run(trainer, lessons, 1.2, schedule, corpora.dev_trees()[::12])
+
+
+class _ArcTrainer(Trainer):
+    """Trains the arcs alone, and so fills no chart."""
+
+    def learn_from(self, lessons: Sequence[Lesson], drawn: list[Tensor], drop: float) -> Health:
+        network = self.model.network
+        tokens = network.shared.read_tokens([x.sentence for x in lessons], drawn[0], drop)
+        loss = network.heads["arcs"].measure(tokens, [x.tree and x.tree.arcs for x in lessons])
+        (loss / len(tokens)).backward()
+        return Health(loss.item() / len(tokens), 0, 0, 0)
