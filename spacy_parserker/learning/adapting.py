@@ -14,7 +14,7 @@ from ..model.heads.functions import list_names
 from ..model.parser import ParserModel
 from ..model.sentence import Sentence
 from ..trees.tree import Phrase, Tree
-from .judging import AT_ONCE
+from .judging import AT_ONCE, parse_gold
 from .objectives import Lesson
 from .views import Views
 
@@ -41,7 +41,7 @@ def fill_in(model: ParserModel, views: Views, lessons: Sequence[Lesson]) -> list
         encoded = torch.cat(views.read_clean(model.encoder, [x.tokens for x in sentences]))
         encoded = encoded.to(model.device)
         guesses = [*map(_strip_functions, sentences, gold)]
-        for head in network.named_heads.values():
+        if head := network.named_heads.get("functions"):
             guesses = head.decode(network.shared(sentences, encoded), guesses)
         is_tagged = all(all(tree.tags) for tree in gold)
         parsed = gold if is_tagged else network.parse(sentences, encoded)
@@ -50,6 +50,16 @@ def fill_in(model: ParserModel, views: Views, lessons: Sequence[Lesson]) -> list
             phrases = _add_functions(tree, guess, given)
             filled.append(Lesson(sentence, replace(tree, tags=tags, phrases=phrases)))
     return filled
+
+
+def fill_in_arcs(model: ParserModel, views: Views, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The lessons, with the model's arcs for the trees that have none."""
+    bare = [x.tree for x in lessons if x.tree and not x.tree.arcs]
+    own = (tree.arcs for tree in parse_gold(model, views, bare))
+    return [
+        x._replace(tree=replace(x.tree, arcs=next(own))) if x.tree and not x.tree.arcs else x
+        for x in lessons
+    ]
 
 
 def _strip_functions(sentence: Sentence, tree: Tree) -> Tree:

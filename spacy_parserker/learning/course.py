@@ -12,9 +12,9 @@ from pathlib import Path
 from ..errors import ParserkerError, ParserkerWarning
 from ..model.parser import ParserModel
 from ..trees.tree import Tree
-from .adapting import fill_in, read_rehearsal
+from .adapting import fill_in, fill_in_arcs, read_rehearsal
 from .calibrating import TooFewPhrases, calibrate_model
-from .judging import judge_model
+from .judging import judge_arcs, judge_model
 from .loop import Progress, Schedule, count_nodes, fit, warm_up
 from .objectives import Lesson
 from .trainer import Trainer, keep_trainable
@@ -34,6 +34,8 @@ class Course:
     rehearsal: the model's own trees, if the treebank follows its convention.
     is_adapted: whether the model came with an adviser.
     before, after: labelled F1 on the held-out trees, from 0 to 1. None if it was not measured.
+    las: the same two for the arcs.
+    has_arcs: whether the treebank has arcs of its own.
     """
 
     lessons: list[Lesson]
@@ -42,6 +44,8 @@ class Course:
     is_adapted: bool = False
     before: float | None = None
     after: float | None = None
+    las: tuple[float | None, float | None] = None, None
+    has_arcs: bool = False
 
     @staticmethod
     def divide(trees: Sequence[Tree], dev: Sequence[Tree], seed: int) -> "Course":
@@ -77,6 +81,10 @@ class Course:
         warn_of_slips(self.trees + self.held_out, model.network.categories)
         if book and self.held_out:
             self.before = judge_model(model, views, self.held_out)
+        self.has_arcs = any(tree.arcs for tree in self.trees)
+        self.las = judge_arcs(model, views, self.held_out), None
+        if "arcs" in model.network.heads:
+            self.lessons = fill_in_arcs(model, views, self.lessons)
         if book and book.shares_convention(self.trees):
             print("The trees follow the model's convention, so it keeps all that it knows.")
             self.lessons = fill_in(model, views, self.lessons)
@@ -113,6 +121,7 @@ class Course:
         for step in fit(trainer, self._mix(), replace(schedule, keep_best=True), checkpoint, judge):
             report(step)
         self.after = judge() if judge else None
+        self.las = self.las[0], judge_arcs(model, trainer.views, held_out)
         try:
             calibrate_model(model, held_out)
         except TooFewPhrases:
@@ -124,8 +133,9 @@ class Course:
     def describe_scores(self) -> str:
         if self.after is None:
             return "No trees were held out, so it has no score."
-        before = "" if self.before is None else f"{100 * self.before:.1f} before, and "
-        scores = f"Labelled F1 on the held-out trees: {before}{100 * self.after:.1f} after."
+        scores = f"Labelled F1 on the held-out trees: {_compare(self.before, self.after)}"
+        if self.las[1] is not None:
+            scores += f" LAS: {_compare(self.las[0], self.las[1])}"
         if self.before is not None and self.after <= self.before:
             return f"{scores} It got no better: give more trees, or keep the earlier model."
         return scores
@@ -139,6 +149,11 @@ class Course:
         if times < 1:
             return self.lessons * round(1 / times) + self.rehearsal
         return self.lessons + self.rehearsal * round(times**0.5)
+
+
+def _compare(before: float | None, after: float) -> str:
+    earlier = "" if before is None else f"{100 * before:.1f} before, and "
+    return f"{earlier}{100 * after:.1f} after."
 
 
 def warn_of_slips(trees: Sequence[Tree], known: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..evaluation.attachment import ArcScores
 from ..evaluation.labelled import LabelledScores
 from ..evaluation.unlabelled import score_trees
 from ..model.parser import ParserModel
@@ -31,3 +32,15 @@ def judge_model(model: ParserModel, views: Views, gold: Sequence[Tree]) -> float
     for pair in zip(gold, found, strict=True):
         scores.add(*pair)
     return scores.overall["f"]
+
+
+def judge_arcs(model: ParserModel, views: Views, gold: Sequence[Tree]) -> float | None:
+    """LAS, if both the model and some of the trees have arcs."""
+    scores, gold = (
+        ArcScores(),
+        [tree for tree in gold if tree.arcs and "arcs" in model.network.heads],
+    )
+    for own, found in zip(gold, parse_gold(model, views, gold), strict=True):
+        assert own.arcs and found.arcs
+        scores.add(own.arcs, found.arcs)
+    return scores.overall["las"] if gold else None

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from ..chart import Chart, Nodes
 from ..errors import ParserkerError, check_setting
 from ..model.decoding import FORCED
-from ..model.heads.arcs import list_relations
+from ..model.heads.arcs import ArcHead, list_relations
 from ..model.heads.contrastive import ContrastiveLoss, same_words
 from ..model.heads.functions import FunctionHead, list_names
 from ..model.network import Network
@@ -198,7 +198,20 @@ class Supervised(Objective):
             network.add_head("functions", names=sorted(names)).take_over(earlier)
         elif names:
             network.add_head("functions", names=sorted(names))
-        if self.arcs and "arcs" not in heads and len(relations := list_relations(trees)) > 1:
+        self._prepare_arcs(network, trees)
+
+    def _prepare_arcs(self, network: Network, trees: Sequence[Tree]) -> None:
+        """With no arcs to learn from, a head for them would fall out of step with the encoder."""
+        earlier, relations = network.named_heads.get("arcs"), list_relations(trees)
+        if not any(tree.arcs for tree in trees):
+            if earlier:
+                del network.heads["arcs"]
+        elif self.arcs and isinstance(earlier, ArcHead):
+            relations = [*dict.fromkeys(earlier.relations + relations)]
+            network.add_head("arcs", **earlier.settings | {"relations": relations}).take_over(
+                earlier
+            )
+        elif self.arcs:
             network.add_head("arcs", relations=relations)
 
     def measure(

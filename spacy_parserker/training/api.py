@@ -111,7 +111,9 @@ class _Run:
         if len(course.lessons) >= TUNED_TREES:
             model.encoder.unfreeze_above(max(model.encoder.layers - 4, 0), rank=16)
         torch.manual_seed(self.seed)
-        (objective := Supervised()).prepare(model.network, course.lessons + course.rehearsal)
+        # Over a frozen encoder, arcs that the trees say nothing about stay just as they are.
+        objective = Supervised(arcs=float(course.has_arcs or not model.encoder.is_frozen))
+        objective.prepare(model.network, course.lessons + course.rehearsal)
         trainer = Trainer(model, objective, views, 0.33)
         schedule = course.plan(self.steps, self.seed)
         with self._show_progress(schedule) as report:

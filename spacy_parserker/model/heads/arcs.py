@@ -68,6 +68,15 @@ class ArcHead(Head):
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("relations", "hidden", "layers", "width")}
 
+    def take_over(self, earlier: "ArcHead") -> None:
+        """Start from another head, whose relations are the first of these."""
+        nn.init.zeros_(self.names.weight)
+        nn.init.constant_(self.names.bias, -3.0)
+        for own, theirs in zip(self.parameters(), earlier.parameters(), strict=True):
+            if own is not self.roles.paths:
+                own.data[tuple(map(slice, theirs.shape))] = theirs.data
+        self.roles.take_paths(earlier.roles)
+
     def loss(self, vectors: Vectors, gold: Sequence[Tree]) -> Tensor | float:
         """Only the trees that have arcs teach it."""
         if not (known := [tree.arcs for tree in gold if tree.arcs]):

@@ -53,6 +53,13 @@ class RoleScorer(nn.Module):
         self.paths = nn.Parameter(0.1 * torch.randn(features, width))
         self.scores = nn.Linear(width, len(ROLES) + 1)
 
+    def take_paths(self, earlier: "RoleScorer") -> None:
+        """Copy another scorer's vectors for paths. Its relations are the first of these."""
+        own, theirs, first = self.paths.data, earlier.paths.data, DISTANCES + UP * DOWN + 1
+        own[:first] = theirs[:first]
+        by_step = theirs[first:].view(-1, earlier.relations + 1, self.width)
+        own[first:].view(len(by_step), -1, self.width)[:, : earlier.relations + 1] = by_step
+
     def forward(self, tokens: Tensor, forest: Forest, pairs: np.ndarray) -> Tensor:
         """[pairs, roles + 1], from [tokens, hidden] and the pairs' rows, [2, pairs]."""
         predicates, places = np.unique(pairs[0], return_inverse=True)
