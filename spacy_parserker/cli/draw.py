@@ -1,13 +1,21 @@
+import sys
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
 from ..documents.reading import Reading
-from ..errors import check_setting
+from ..errors import ParserkerError, check_setting
 from ..patterns import Pattern
 from . import options, streams
+
+_KINDS = {"": "text", ".txt": "text", ".htm": "html"} | {
+    f".{kind}": kind for kind in ("svg", "html", "png", "pdf")
+}
+_BINARY = ("png", "pdf")
 
 
 @options.for_input()
@@ -17,7 +25,7 @@ def draw(
     model: options.ModelIfText = None,
     lang: options.Lang = None,
     format: Annotated[
-        Literal["text", "svg", "html"] | None,
+        Literal["text", "svg", "html", "png", "pdf"] | None,
         Option("--format", "-f", help="By default the output's ending says, or else text."),
     ] = None,
     functions: Annotated[bool, Option("--functions", help="Show function tags.")] = False,
@@ -29,13 +37,11 @@ def draw(
     precision: options.Precision = None,
     gpu: options.Gpu = None,
 ) -> None:
-    """Draw the trees of a text or a treebank in the terminal, as SVG or as a web page."""
-    ending = output.suffix.lower() if output else ""
-    kind = format or {".svg": "svg", ".html": "html", ".htm": "html"}.get(ending, "text")
-    drawable = format is not None or ending in ("", ".txt", ".svg", ".html", ".htm")
-    names = "a name that ends in .svg, .html or .txt, or add --format"
-    check_setting("--output", str(output), drawable, names)
+    """Draw the trees of a text or a treebank in the terminal, as a picture or as a web page."""
+    kind = format or _choose_kind(output)
     output = options.check_output(output, overwrite)
+    if kind in _BINARY and output is None and sys.stdout.isatty():
+        raise ParserkerError(f"A terminal cannot show a {kind.upper()}. Add --output trees.{kind}.")
     reading = replace(reading, keep_trees=model is None)
     compiled = None if pattern is None else Pattern(pattern)
     documents = streams.open_documents(files, text, reading, output)
@@ -44,11 +50,24 @@ def draw(
     from ..corpus.parsed import read_parsed
     from ..doc.exporting import make_figures
     from ..render.drawing import Drawing
+    from ..render.pictures import MAX_TREES
 
     load = partial(load_pipeline, "auto" if model is None else model, lang, precision, gpu)
-    drawing = Drawing(
+    figures = (
         figure
         for passage in read_parsed(documents, reading, load)
         for figure in make_figures(passage.doc, functions, heads, compiled, passage.prefix)
     )
-    streams.write(output, [f"{drawing if kind == 'text' else getattr(drawing, kind)}\n".encode()])
+    if kind in _BINARY:  # One tree too many is enough to refuse, so the rest are not parsed.
+        data = getattr(Drawing(islice((x for x in figures if x.shapes), MAX_TREES + 1)), kind)
+    else:
+        drawing = Drawing(figures)
+        data = f"{drawing if kind == 'text' else getattr(drawing, kind)}\n".encode()
+    streams.write(output, [data])
+
+
+def _choose_kind(output: Path | None) -> str:
+    ending = output.suffix.lower() if output else ""
+    names = "a name that ends in .png, .pdf, .svg, .html or .txt, or add --format"
+    check_setting("--output", str(output), ending in _KINDS, names)
+    return _KINDS[ending]

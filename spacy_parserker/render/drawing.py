@@ -27,6 +27,20 @@ class Drawing:
         return to_svg(self._figures)
 
     @property
+    def png(self) -> bytes:
+        """One picture, with the trees one under another."""
+        from .pictures import to_png
+
+        return to_png(self._figures)
+
+    @property
+    def pdf(self) -> bytes:
+        """A page for each tree."""
+        from .pictures import to_pdf
+
+        return to_pdf(self._figures)
+
+    @property
     def html(self) -> str:
         """A page that needs no other file."""
         return "\n".join([_HEAD, *self._blocks(), "</body></html>"])
