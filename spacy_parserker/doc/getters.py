@@ -97,6 +97,12 @@ def read_trees(text: Doc | Span, prefix: str) -> Iterator[PlacedTree]:
     return (place_tree(*find_node(span, prefix), span) for span in spans)
 
 
+def read_sentence(span: Span, prefix: str) -> PlacedTree:
+    """The tree of the sentence in which a span starts. Unlike a part of it, this has the arcs."""
+    sentence = _sentence_of(span.doc, _sentence_record(span, prefix))
+    return place_tree(*find_node(sentence, prefix), sentence)
+
+
 def locate_text(span: Span) -> int:
     """Where the text of a span's tree starts in the Doc: at its first token that is no space."""
     return next((token.idx for token in span if not token.text.isspace()), span.start_char)

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
+from operator import add, itemgetter
 from typing import Any, NamedTuple
 
 from spacy.tokens import Span, Token
 
+from ..treebanks.retokenizing import join_tokens, retokenize
+from ..trees.arcs import Arcs
 from ..trees.punctuation import is_word
 from ..trees.tree import Bounds, Phrase, Tree
 from .records import FORMAT, NO_CODE, Record, make_checksum
+
+# A constituent's code, its probability, its categories, and the function tags of each.
+_Row = tuple[int, float, tuple[str, ...], tuple[tuple[str, ...], ...]]
 
 
 class PlacedTree(NamedTuple):
@@ -38,67 +44,71 @@ def make_record(
 ) -> Record:
     """The record of a sentence's tree. Its root takes in any white space around the sentence.
 
+    Its columns are tuples of plain values, which the garbage collector soon stops visiting.
+
     tokens: the Doc's token for each of the tree's.
     given: spans that are nodes of the tree, and must keep any white space at their ends.
     """
     at, size = sentence.start_char, sentence.end_char - sentence.start_char
-    starts = [token.idx - at for token in tokens]
-    ends = [start + len(token) for start, token in zip(starts, tree.tokens, strict=True)]
-    codes = tree.codes
-    if codes is None:
-        codes = {i: None for i in range(len(tokens)) if tree.is_constituent(i, i + 1)}
-    nodes = [*tree.phrases, *(Phrase(i, i + 1, "", (), code) for i, code in codes.items())]
-    chains: dict[Bounds, list[Phrase]] = {}
-    for node in nodes if tree.words or tree.codes is None else ():
-        is_root = node.end - node.start == len(tokens)
-        bounds = (0, size) if is_root else (starts[node.start], ends[node.end - 1])
-        chains.setdefault(bounds, []).append(node)
+    offsets = tuple([token.idx - at for token in tokens])
+    rows = _list_rows(tree, offsets, size) if tree.codes is None or tree.words else {}
     for span in given:
         own = [x for x in span if not x.text.isspace()]
         wide = span.start_char - at, span.end_char - at
-        if chains and len(own) == len(tokens):  # The root may have more white space than it.
-            chains.setdefault(wide, [chains[0, size][0]._replace(label="")])
+        if rows and len(own) == len(tokens):  # The root may have more white space than it.
+            rows.setdefault(wide, (*rows[0, size][:2], (), ()))
         elif 0 < len(own) < len(span):
             tight = own[0].idx - at, own[-1].idx + len(own[-1]) - at
-            chains = _take_in_space(chains, tight, wide)
-    return Record(at, at + size, _list_columns(tree, chains, sentence.text, starts))
-
-
-def _list_columns(
-    tree: Tree, chains: dict[Bounds, list[Phrase]], text: str, starts: Sequence[int]
-) -> dict[str, Any]:
-    """A record's values. ``starts`` has the character at which each of the tree's tokens starts."""
-    order = sorted(chains, key=lambda bounds: (bounds[0], -bounds[1]))
-    rows = [chains[bounds] for bounds in order]
+            rows = _take_in_space(rows, tight, wide)
+    order = sorted(sorted(rows, key=itemgetter(1), reverse=True), key=itemgetter(0))
+    starts, ends = zip(*order, strict=True) if rows else ((), ())
+    columns = zip(*map(rows.__getitem__, order), strict=True) if rows else [()] * 4
+    codes, probabilities, labels, functions = columns
     values: dict[str, Any] = {
         "format": FORMAT,
-        "checksum": make_checksum(text),
+        "checksum": make_checksum(sentence.text),
         "bits": tree.bits,
-        "starts": [start for start, _ in order],
-        "ends": [end for _, end in order],
-        "codes": [NO_CODE if chain[0].code is None else chain[0].code for chain in rows],
-        "probabilities": [chain[0].probability for chain in rows],
-        "labels": None,
+        "starts": starts,
+        "ends": ends,
+        "codes": codes,
+        "probabilities": probabilities,
+        "labels": labels if tree.is_labelled else None,
     }
     if tree.is_labelled:
-        values["labels"] = [[x.label for x in chain if x.label] for chain in rows]
-        functions = [[[*x.functions] for x in chain if x.label] for chain in rows]
         values["functions"] = functions if tree.has_functions else None
-        values["tags"] = [[*pair] for pair in zip(starts, tree.tags, strict=True)]
-    return values
+        values["offsets"], values["tags"] = offsets, tuple(tree.tags)
+    if arcs := tree.arcs:
+        roles = None if arcs.roles is None else tuple(map(tuple, arcs.roles))
+        values["offsets"], values["arcs"] = offsets, (*arcs[:4], roles, (*sorted(arcs.unstated),))
+    return Record(at, at + size, values)
 
 
-def _take_in_space(
-    chains: dict[Bounds, list[Phrase]], tight: Bounds, wide: Bounds
-) -> dict[Bounds, list[Phrase]]:
+def _list_rows(tree: Tree, starts: Sequence[int], size: int) -> dict[Bounds, _Row]:
+    """A row for each constituent, by its characters. ``starts`` has those of the tokens."""
+    count, ends = len(starts), [*map(add, starts, map(len, tree.tokens))]
+    rows: dict[Bounds, _Row] = {}
+    for start, end, label, functions, code, probability in tree.phrases:
+        bounds = (0, size) if end - start == count else (starts[start], ends[end - 1])
+        row = rows.get(bounds) or (NO_CODE if code is None else code, probability, (), ())
+        rows[bounds] = (row[0], row[1], row[2] + (label,), row[3] + (functions,)) if label else row
+    codes = tree.codes
+    if codes is None:
+        codes = {i: None for i in range(count) if tree.is_constituent(i, i + 1)}
+    for i, code in codes.items():
+        bounds = (0, size) if count == 1 else (starts[i], ends[i])
+        rows.setdefault(bounds, (NO_CODE if code is None else code, 1.0, (), ()))
+    return rows
+
+
+def _take_in_space(rows: dict[Bounds, _Row], tight: Bounds, wide: Bounds) -> dict[Bounds, _Row]:
     """Add a row for a node with the white space at its ends, and widen the rows above it."""
-    if tight not in chains:  # It has no word.
-        return chains
-    widened = {wide: [chains[tight][0]._replace(label="")]}
-    for (start, end), chain in chains.items():
+    if tight not in rows:  # It has no word.
+        return rows
+    widened: dict[Bounds, _Row] = {wide: (*rows[tight][:2], (), ())}
+    for (start, end), row in rows.items():
         if start <= tight[0] and tight[1] <= end and (start, end) != tight:
             start, end = min(start, wide[0]), max(end, wide[1])
-        widened[start, end] = chain
+        widened[start, end] = row
     return widened
 
 
@@ -106,6 +116,7 @@ def place_tree(record: Record, row: int | None, span: Span) -> PlacedTree:
     """The tree under a row, over the tokens that its span has now. With no row, it is flat.
 
     After retokenising, a node stands as long as its bounds are still those of tokens.
+    Only a whole sentence has arcs, as those of a part would lead out of it.
     """
     tokens = [token for token in span if not token.text.isspace()]
     rows = _find_standing(record, [] if row is None else record.list_under(row), span)
@@ -132,8 +143,25 @@ def place_tree(record: Record, row: int | None, span: Span) -> PlacedTree:
         bits=record.values["bits"],
         is_labelled=record.is_labelled,
         has_functions=record.values.get("functions") is not None,
+        arcs=_place_arcs(record, tokens, text, at),
     )
     return PlacedTree(tree, span, tokens, record, rows)
+
+
+def _place_arcs(record: Record, tokens: list[Token], text: str, at: int) -> Arcs | None:
+    """The arcs over the tokens as they are now, whose ``text`` starts at the character ``at``."""
+    arcs, old = record.arcs, record.offsets
+    if arcs is None or [token.idx for token in tokens] == old:
+        return arcs
+    if not tokens or (at, at + len(text)) != (record.start, record.end):
+        return None
+    pieces = tuple(text[a - at : b - at] for a, b in pairwise([*old, record.end]))
+    # A treebank may have a token of white space. It goes with its neighbour.
+    cuts = [0, *[i for i, piece in enumerate(pieces) if piece.strip()][1:], len(pieces)]
+    words = ["".join(pieces[a:b]) for a, b in pairwise(cuts)]
+    sizes = [b - a for a, b in pairwise(cuts)]
+    stored = join_tokens(Tree(pieces, arcs.pos, (), arcs=arcs), words, sizes)
+    return retokenize(stored, [token.text for token in tokens]).arcs
 
 
 def _find_standing(record: Record, rows: Sequence[int], span: Span) -> dict[Bounds, int]:

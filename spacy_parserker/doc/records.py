@@ -16,10 +16,11 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc
 
 from ..errors import ParserkerError
+from ..trees.arcs import Arcs, Role
 from ..trees.punctuation import is_word
 from ..trees.tree import Bounds, find_parents, spell_code
 
-FORMAT = 3  # Format 1 has no labels or tags, and 2 no function tags.
+FORMAT = 4  # Format 1 has no labels or tags, 2 no function tags, and 3 no arcs.
 NO_CODE = -1
 Key = tuple[str, str, int, int]
 
@@ -30,6 +31,7 @@ class Record:
 
     They are columns, with a row for each constituent, in pre-order. They count characters from
     the sentence's start, so that they outlast changes to its tokens. The methods count the Doc's.
+    The tags and the arcs are over the tokens that were parsed, which start at the "offsets".
     """
 
     start: int
@@ -48,7 +50,24 @@ class Record:
     @cached_property
     def tags(self) -> dict[int, str]:
         """A labelled tree's parts of speech, by where each token starts."""
-        return {self.start + offset: tag for offset, tag in self.values.get("tags", ())}
+        pairs = self.values.get("tags", ())
+        if pairs and self.values["format"] > 3:
+            pairs = zip(self.values["offsets"], pairs, strict=True)
+        return {self.start + offset: tag for offset, tag in pairs}
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each token of ``arcs`` starts."""
+        return [self.start + offset for offset in self.values.get("offsets", ())]
+
+    @cached_property
+    def arcs(self) -> Arcs | None:
+        """The sentence's dependencies, over the tokens that it had when they were stored."""
+        if not (stored := self.values.get("arcs")):
+            return None
+        heads, relations, pos, traits = map(tuple, stored[:4])
+        roles = None if stored[4] is None else tuple(map(Role._make, stored[4]))
+        return Arcs(heads, relations, pos, traits, roles, frozenset(stored[5]))
 
     @property
     def is_labelled(self) -> bool:
