@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from ..documents.reading import Reading
 from ..errors import ParserkerError, check_setting
+from ..patterns import Pattern
 from ..render.text import visible
 from . import options, streams
 
@@ -36,7 +37,13 @@ def search(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
     model: Annotated[
-        str | None, Option("--model", "-m", help="By default, the one that made the index.")
+        str | None,
+        Option(
+            "--model",
+            "-m",
+            help="By default, the one that made the index. For a pattern that tests attributes, "
+            "a pipeline that gives them.",
+        ),
     ] = None,
     reading: Reading = options.USUAL,
     gpu: options.Gpu = None,
@@ -52,11 +59,13 @@ def search(
     index = Index(folder, reading, model)
     if pattern is None:
         index.require_codes()
-    if index.bits and (query is not None or model):
+    annotates = model and pattern is not None and Pattern(pattern).attributes
+    if annotates or (index.bits and (query is not None or model)):
         from ..components.pipelines import choose_device
 
         choose_device(gpu)
-        index.load_model()
+        if not annotates:
+            index.load_model()
     most, least = None if unlimited else limit, min_words or (2 if codes else 1)
     hits: Iterable[dict[str, Any]]
     if pattern is not None and count:

@@ -17,6 +17,7 @@ from ..render.figure import Figure
 from ..treebanks import nltk_trees
 from ..trees.tree import Tree
 from . import getters
+from .matching import fit_pattern
 from .tagging import list_heads
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def make_figures(
 ) -> Iterator[Figure]:
     for placed in getters.read_trees(text, prefix):
         found = list_heads(placed, prefix) if heads else None
-        yield Figure(placed.tree, functions=functions, heads=found, pattern=pattern)
+        fitted = pattern and fit_pattern(pattern, placed, prefix)
+        yield Figure(placed.tree, functions=functions, heads=found, pattern=fitted)
 
 
 def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.Tree":

@@ -81,5 +81,10 @@ def to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     spaces = [True] * others + [False]
     firsts: list[int | None] = [True, *[False] * others]
     doc = Doc(vocab, words=[*tree.tokens], spaces=spaces, tags=[*tree.tags], sent_starts=firsts)
+    attributes = tree.attributes or {}
+    for token, lemma in zip(doc, attributes.get("lemma", ()), strict=False):
+        token.lemma_ = lemma
+    for token, features in zip(doc, attributes.get("morph", ()), strict=False):
+        token.set_morph(features)
     write_records(doc, prefix, [make_record(tree, doc[:], [*doc])])
     return doc

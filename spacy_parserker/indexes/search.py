@@ -14,7 +14,7 @@ from ..analysis.signatures import Signature
 from ..documents.reading import Reading
 from ..errors import ParserkerError, ParserkerWarning, check_setting
 from ..patterns import Pattern
-from .hits import Hit, count_matches, find_hits
+from .hits import Hit, StoredSentence, count_matches, find_hits
 from .manifest import is_index
 from .sources import Treebank
 from .stored import StoredIndex
@@ -51,9 +51,7 @@ class Index:
         self.path, self._source, self._model = path, source, model
         self.bits = source.manifest.bits if isinstance(source, StoredIndex) else 0
         self._nlp: Language | None = None
-        if model and not self.bits:
-            message = f"The trees of {path} are searched as they are, with no model."
-            warnings.warn(f"{message} {_USE_A_MODEL}.", ParserkerWarning, stacklevel=3)
+        self._annotator: Language | None = None
 
     def match(self, pattern: str, *, limit: int | None = None, min_words: int = 1) -> list[Hit]:
         """The spans that match a tree pattern, in the corpus's order."""
@@ -62,15 +60,13 @@ class Index:
 
     def stream_matches(self, pattern: str, min_words: int) -> Iterator[Hit]:
         """The hits of ``match``, as they are found."""
-        compiled = self._compile(pattern)
-        for sentence in self._source.read_sentences():
+        for compiled, sentence in self._read_for(pattern):
             yield from find_hits(compiled, sentence, min_words)
 
     def count(self, pattern: str, *, min_words: int = 1) -> int:
         """The number of brackets that match: tags, and each level of a unary chain, too."""
         _check_limits(None, min_words)
-        compiled = self._compile(pattern)
-        return sum(count_matches(compiled, x, min_words) for x in self._source.read_sentences())
+        return sum(count_matches(*pair, min_words) for pair in self._read_for(pattern))
 
     def similar(self, query: str | int, *, limit: int | None = 10, min_words: int = 1) -> list[Hit]:
         """The phrases most like a phrase, a sentence's part in [[double brackets]], or a code."""
@@ -104,6 +100,21 @@ class Index:
 
         self._nlp = self._nlp or load_model(self.path, self.require_codes().manifest, self._model)
         return self._nlp
+
+    def _read_for(self, pattern: str) -> Iterator[tuple[Pattern, StoredSentence]]:
+        """Each sentence with the compiled pattern. A model gives the attributes that it lacks."""
+        compiled, sentences = self._compile(pattern), self._source.read_sentences()
+        if self._model and compiled.attributes:
+            from ..components.pipelines import make_pipeline
+            from .annotating import annotate
+
+            lang = self._source.manifest.lang if isinstance(self._source, StoredIndex) else None
+            self._annotator = self._annotator or make_pipeline(self._model, lang)
+            return annotate(compiled, sentences, self._annotator)
+        if self._model and not self.bits:
+            message = f"The trees of {self.path} are searched as they are, with no model."
+            warnings.warn(f"{message} {_USE_A_MODEL}.", ParserkerWarning, stacklevel=3)
+        return ((compiled, sentence) for sentence in sentences)
 
     def _compile(self, pattern: str) -> Pattern:
         compiled = Pattern(pattern)

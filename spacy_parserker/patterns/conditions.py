@@ -1,5 +1,6 @@
 """What a pattern is read into. Each class is a condition on one node."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +48,14 @@ class Labelled(Condition):
     """The node's label passes a test."""
 
     test: LabelTest
+
+
+@dataclass(eq=False, kw_only=True)
+class Attributed(Condition):
+    """The node's attribute of this name passes a test."""
+
+    name: str
+    test: Callable[[str], bool]
 
 
 @dataclass(eq=False, kw_only=True)

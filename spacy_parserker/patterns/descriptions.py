@@ -1,15 +1,22 @@
-"""Reading the description of one node, such as !@NP|VP, /^VB/=verb or ~first."""
+"""Reading the description of one node, such as !@NP|VP, /^VB/=verb, NP[Case=Acc] or ~first."""
 
 import re
 from functools import lru_cache
 
-import regex
-
-from ..errors import first_line
 from ..trees.spelling import escape
 from . import conditions as c
+from .attribute_tests import read_attribute_tests
 from .cursor import Cursor
-from .labels import Expression, LabelTest, View, find_function_tag, match_spellings
+from .labels import (
+    EXPRESSION,
+    QUOTED,
+    LabelTest,
+    View,
+    find_function_tag,
+    match_spellings,
+    read_expression,
+    unquote,
+)
 from .relations import PARENT
 
 NAME = r"\w+"
@@ -19,8 +26,6 @@ _BARE = (
     r"""(?!["/])[^][\s;:.,&|<>(){}$!@%^=#*](?:(?!\?[<>$.,\[])[^][\s;:.,&|<>(){}$!@%^=#*])*"""
     r"(?:\$(?=\s*(?:[])|&;}]|\Z)|\s+!?[<>$.,]))?"
 )
-_QUOTED = r'(i@)?"((?:[^"\\\n]|\\.)*)"'
-_EXPRESSION = r"(i@)?/((?:[^/\\\n]|\\.)*)/"
 _POSITION = r"N\(\s*(?:\d{1,9}\s*,\s*(?:\d{1,9}\s*(?:,\s*\d{1,9}\s*)*(?:,\s*)?)?)?\)"
 _BAD_ALTERNATIVE = (
     "only a label can follow this |. Put a space before the | to begin another relation or "
@@ -28,7 +33,7 @@ _BAD_ALTERNATIVE = (
 )
 _NO_NODE = (
     "a node should come here. Write a label, a /regular expression/ or __ for any node, "
-    "and put punctuation in double quotes. A node has no attributes, such as a lemma"
+    "and put punctuation in double quotes. Attributes follow a node, as in __[lemma=dog]"
 )
 
 
@@ -38,6 +43,7 @@ class DescriptionReader:
     labels: the bare labels, and the runs of capitals in the regular expressions.
     links: where each name is first linked to.
     function_tag: the first label that asks for one.
+    attributes: those that are tested.
     """
 
     def __init__(self, cursor: Cursor, view: View, macros: dict[str, c.Macro]) -> None:
@@ -45,9 +51,10 @@ class DescriptionReader:
         self.labels: list[str] = []
         self.links: dict[str, int] = {}
         self.function_tag = ""
+        self.attributes: set[str] = set()
 
     def read(self) -> c.Condition:
-        """Alternatives joined by |. A ! or an @ before the first holds for them all."""
+        """Alternatives joined by |. Attributes after them, or a ! or an @ before, hold for all."""
         cursor, view = self._cursor, self._view
         is_first, is_negated = cursor.at == 0, cursor.take("!")
         if is_negated and cursor.peek("[=~]"):
@@ -74,8 +81,19 @@ class DescriptionReader:
         if is_loose and not (is_first and not is_negated and cursor.peek(r"\Z")):
             raise cursor.mistake("this | has two readings. Put round brackets round /A/|B")
         options += [_make_labelled(match_spellings(x, view)) for view, x in spellings.items()]
-        described = options[0] if len(options) == 1 else c.AnyOf(options)
+        described = self._add_attributes(options[0] if len(options) == 1 else c.AnyOf(options))
         return c.Not([described]) if is_negated else described
+
+    def _add_attributes(self, described: c.Condition) -> c.Condition:
+        if not (tests := read_attribute_tests(self._cursor)):
+            return described
+        if self._cursor.take(r"\|(?!\|)", attached=True):
+            raise self._cursor.mistake(
+                "attributes come after the last alternative. Write NP|PP[Case=Acc], or "
+                "(NP[Case=Acc] | PP)"
+            )
+        self.attributes.update(test.name for test in tests)
+        return c.AllOf([described, *tests])
 
     def _peek_category(self) -> bool:
         """Whether an @ comes next that begins no macro, not even one that is defined later."""
@@ -90,11 +108,11 @@ class DescriptionReader:
             return c.Linked(name=link[2], by_label=link[1] == "~")
         if position := cursor.take(_POSITION):
             return c.Placed(path=[int(x) for x in re.findall(r"\d+", position[0])])
-        if quoted := cursor.take(_QUOTED):
-            text = escape(quoted[2].replace('\\"', '"').replace("\\\\", "\\"))
+        if quoted := cursor.take(QUOTED):
+            text = escape(unquote(quoted[2]))
             self._note(text)
             return _make_labelled(match_spellings([text], view, True)) if quoted[1] else text
-        if found := cursor.take(_EXPRESSION):
+        if found := cursor.take(EXPRESSION):
             return self._read_expression(found[2], view, any_case=bool(found[1]))
         if cursor.peek('(i@)?["/]'):
             cursor.expect(
@@ -117,11 +135,7 @@ class DescriptionReader:
 
     def _read_expression(self, source: str, view: View, any_case: bool) -> c.Condition:
         """A regular expression, and any variables after it, as in /(.)$/#1%last."""
-        try:
-            expression = Expression(source, view, any_case)
-        except (regex.error, ValueError, KeyError) as error:
-            problem = f"this is no regular expression ({first_line(error)}). Mend it"
-            raise self._cursor.mistake(problem) from None
+        expression = read_expression(self._cursor, source, view, any_case)
         self.labels += re.findall("[A-Z]{2,}", source)
         self._note(f"/{source}/")
         parts = [_make_labelled(expression)]

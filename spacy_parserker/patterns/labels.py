@@ -6,17 +6,20 @@ from enum import Enum, auto
 
 import regex
 
-from ..errors import ParserkerError
+from ..errors import ParserkerError, first_line
 from ..trees.categories import names_phrase, split_label
+from .cursor import Cursor
 from .java import compile_java
 from .lookup import Label
 
 LabelTest = Callable[[Label], bool]
 SECONDS = 1.0  # A regular expression may take this long over one label.
+QUOTED = r'(i@)?"((?:[^"\\\n]|\\.)*)"'
+EXPRESSION = r"(i@)?/((?:[^/\\\n]|\\.)*)/"
 _NO_FUNCTION = re.compile(r"\[[^\]]*\]|-(?:[LR][RSC]B|NONE)-")
 _PENN_FUNCTION = re.compile(
-    r"(?<![A-Z])(SBJ|OBJ|PRD|TMP|LOC|DIR|MNR|CLR|TPC|LGS|VOC|DTV|BNF|(?<=-)(ADV|PRP|NOM))(?![A-Z])"
-    r"|\b(S|SBAR|(N|V|P|ADJ|ADV)P)-(?=[A-Z]|/$)"
+    r"(?<![A-Z])(SBJ|I?OBJ|PRD|TMP|LOC|DIR|MNR|CLR|TPC|LGS|VOC|DTV|BNF|(?<=-)(ADV|PRP|NOM))"
+    r"(?![A-Z])|\b(S|SBAR|(N|V|P|ADJ|ADV)P)-(?=[A-Z]|/$)"
 )
 
 
@@ -30,6 +33,10 @@ class View(Enum):
 
 def spell(label: Label) -> str:
     return label if isinstance(label, str) else "-".join(label)
+
+
+def unquote(quoted: str) -> str:
+    return quoted.replace('\\"', '"').replace("\\\\", "\\")
 
 
 def find_function_tag(label: str) -> str:
@@ -88,3 +95,12 @@ class Expression:
         is_asked = self._has_hyphen or not self._capitals.isdisjoint(label[1:])
         is_whole = self._view is View.WHOLE or (self._view is View.AS_ASKED and is_asked)
         return spell(label) if is_whole else label[0]
+
+
+def read_expression(cursor: Cursor, source: str, view: View, any_case: bool) -> Expression:
+    """The regular expression that a cursor has just read."""
+    try:
+        return Expression(source, view, any_case)
+    except (regex.error, ValueError, KeyError) as error:
+        problem = f"this is no regular expression ({first_line(error)}). Mend it"
+        raise cursor.mistake(problem) from None

@@ -73,6 +73,12 @@ class Lookup:
     def is_word(self, node: int) -> bool:
         return node + 1 == self.size or self.starts[node + 1] != self.starts[node]
 
+    def is_phrase(self, node: int) -> bool:
+        """Whether a node is neither a word nor a tag."""
+        return not (
+            self.is_word(node) or (self.tree.tags[self.starts[node]] and self.is_word(node + 1))
+        )
+
     def category(self, node: int) -> str:
         """A node's label, less any function tags."""
         label = self.labels[node]

@@ -9,6 +9,7 @@ from itertools import compress, count
 
 from ..errors import ParserkerError
 from . import conditions as c
+from .attributes import Attributes
 from .labels import spell
 from .lookup import Lookup
 from .relations import Move, follow
@@ -22,10 +23,15 @@ class Matcher:
     """``wanted`` has the names to bind. With ``whole_labels``, a link compares function tags."""
 
     def __init__(
-        self, lookup: Lookup, survey: c.Survey, wanted: frozenset[str], whole_labels: bool
+        self,
+        lookup: Lookup,
+        survey: c.Survey,
+        wanted: frozenset[str],
+        whole_labels: bool,
+        attributes: Attributes | None,
     ) -> None:
         self._lookup, self._names, self._wanted = lookup, survey.names, wanted
-        self._whole_labels = whole_labels
+        self._whole_labels, self._attributes = whole_labels, attributes
         self._steps = STEPS + STEPS_A_NODE * lookup.size
         self._sets: dict[c.Condition, set[int]] = {}
         if survey.recursive:
@@ -61,6 +67,10 @@ class Matcher:
                 for i in condition.path:
                     nodes = nodes and lookup.children[nodes[0]][i : i + 1]
                 return set(nodes)
+            case c.Attributed():
+                assert self._attributes
+                values = self._attributes.list_values(condition.name, lookup)
+                return set(compress(count(), map(condition.test, values)))
         return lookup.everything
 
     def _move(self, related: c.Related, move: Move, nodes: set[int]) -> set[int]:

@@ -3,11 +3,12 @@
 pattern    = statement (";" statement)*
 statement  = ["@ " macro] choice
 choice     = node [relations] ("|" node [relations])*
-node       = (description | "(" choice ")") ["=" name]
+node       = (description ["[" attributes "]"] | "(" choice ")") ["=" name]
 relations  = relation (["&"] relation)* ("|" relations)*
 relation   = ["!" | "?"] (operator node | "[" relations "]" | "(" relations ")")
 """
 
+from .attribute_tests import OPENING
 from .conditions import AllOf, AnyOf, Condition, Macro, Maybe, Named, Not, Related
 from .cursor import Cursor
 from .descriptions import MACRO_NAME, NAME, DescriptionReader
@@ -74,7 +75,10 @@ class PatternReader:
             self._close("(")
         else:
             node = self.descriptions.read()
-        if not (name := cursor.take(rf"=\s*({NAME})")):
+        name = cursor.take(rf"=\s*({NAME})")
+        if cursor.take(OPENING):
+            raise cursor.mistake("attributes come straight after a label. Write NP[Case=Acc]=name")
+        if not name:
             return node
         self.names.setdefault(name[1], name.start())
         if cursor.take(r"\|", attached=True):

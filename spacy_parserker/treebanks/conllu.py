@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from sys import intern
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
@@ -47,7 +48,7 @@ def read_trees(
 
     as_words: take contractions apart, as the treebank does: "de el" for "del".
     """
-    unstated = find_unstated(text)
+    unstated, filled = find_unstated(text), _find_filled(text)
     for lines in _split_sentences(text):
         origin = f"{source}, line {lines[0][0]}"
         try:
@@ -59,7 +60,8 @@ def read_trees(
             yield Tree((), (), (), origin, failed=True)
             continue
         forms, tags = tuple(row["form"] for row in rows), tuple(word.tag for word in words)
-        tree = Tree(forms, tags, phrases, origin, arcs=_read_arcs(rows, unstated))
+        arcs, attributes = _read_arcs(rows, unstated), _read_attributes(rows, filled)
+        tree = Tree(forms, tags, phrases, origin, arcs=arcs, attributes=attributes)
         if as_words or len(tokens) == len(rows):
             yield drop_verbless(tree)
         else:
@@ -69,6 +71,25 @@ def read_trees(
 def find_unstated(text: str) -> frozenset[str]:
     """The traits that no word of a file has."""
     return frozenset(x for x in TRAITS if not re.search(x.replace("=", r"=(\w+,)*"), text))
+
+
+def _find_filled(text: str) -> list[str]:
+    """Which of "lemma" and "morph" any word of a file has."""
+
+    def is_filled(column: int) -> bool:
+        rows = (re.split(r"\t| {2,}", line.strip()) for _, line in number_lines(text))
+        return any(len(x) > column and x[0].isdigit() and x[column] not in "_" for x in rows)
+
+    return [name for name, column in (("lemma", 2), ("morph", 5)) if is_filled(column)]
+
+
+def _read_attributes(rows: list[Token], names: list[str]) -> dict[str, tuple[str, ...]]:
+    features = ((row["feats"] or {}).items() for row in rows)
+    columns = {
+        "lemma": (row["lemma"] for row in rows),
+        "morph": ("|".join(f"{name}={x}" for name, x in own if x) for own in features),
+    }
+    return {name: tuple(map(intern, columns[name])) for name in names}
 
 
 def _make_word(row: Token) -> Word:

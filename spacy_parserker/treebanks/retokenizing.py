@@ -36,7 +36,9 @@ def join_tokens(tree: Tree, tokens: Sequence[str], sizes: Sequence[int]) -> Tree
         if start < end:
             phrases.setdefault((start, end, x.label), Phrase(start, end, x.label, x.functions))
     tags, arcs = tuple(tree.tags[i] for i in chiefs), tree.arcs and _join_arcs(tree.arcs, runs)
-    return drop_verbless(Tree(tuple(tokens), tags, (*phrases.values(),), tree.origin, arcs=arcs))
+    joined = Tree(tuple(tokens), tags, (*phrases.values(),), tree.origin, arcs=arcs)
+    attributes = {name: tuple(x[i] for i in chiefs) for name, x in (tree.attributes or {}).items()}
+    return drop_verbless(replace(joined, attributes=attributes or None))
 
 
 def drop_verbless(tree: Tree) -> Tree:

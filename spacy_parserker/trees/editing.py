@@ -66,6 +66,7 @@ def replace_tokens(tree: Tree, under: int, start: int, end: int, new: Tree) -> T
         spaces=tree.spaces and _replace_spaces(tree, start, end, new),
         codes=codes,
         arcs=None,
+        attributes=None,
     ).with_phrases(x for x in phrases if x.start < x.end)
 
 

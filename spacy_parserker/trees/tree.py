@@ -51,6 +51,8 @@ class Tree:
     is_labelled: whether its labels are categories, and not codes.
     has_functions: False if it is by a model that gives no function tags.
     arcs: its dependencies, if it came with any. An edit that changes the tokens drops them.
+    attributes: a value for each token under names such as "lemma" and "morph", for patterns.
+        They are dropped when arcs are.
     """
 
     tokens: tuple[str, ...]
@@ -65,6 +67,7 @@ class Tree:
     is_labelled: bool = True
     has_functions: bool = field(default=True, compare=False)
     arcs: Arcs | None = None
+    attributes: Mapping[str, tuple[str, ...]] | None = field(default=None, compare=False)
 
     @cached_property
     def nodes(self) -> list[Phrase]:
@@ -131,6 +134,7 @@ class Tree:
             spaces=self.spaces and (*self.spaces[start : end - 1], ""),
             codes=codes,
             arcs=self.arcs if end - start == len(self.tokens) else None,
+            attributes=self.attributes if end - start == len(self.tokens) else None,
         )
 
     def with_phrases(self, phrases: Iterable[Phrase]) -> "Tree":
