@@ -1,0 +1,136 @@
+"""A predicate's statement in the sentence's own words, which keep their order."""
+
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+
+from ...trees.tree import Bounds, Tree
+from .conjuncts import Clause, find_correlatives, list_fellows
+from .graph import COMMAS, SUBJECTS, Graph
+
+INDEPENDENT = frozenset(["root", "parataxis", "list", "discourse"])
+_OUTSIDE_NOUN = frozenset(["case", "cc", "conj", "mark", "parataxis", "discourse", "orphan"])
+# What a noun has only because it is a predicate.
+_CLAUSAL = frozenset([*SUBJECTS, "cop", "aux", "expl", "obl", "advcl", "advmod", "vocative"])
+
+
+def choose_words(graph: Graph, clauses: dict[int, Clause], predicate: int) -> set[int]:
+    """The tokens of a predicate's clause, and of those above it that it cannot do without.
+
+    By itself "to regulate glucose" would say the opposite of "fail to regulate glucose".
+    """
+    chosen, head = _gather_clause(graph, clauses, predicate), predicate
+    while not _stands_alone(graph, clauses, head):
+        first = graph.first_conjunct(head)
+        head = graph.heads[first]
+        if graph.bases[first] in ("acl", "amod"):
+            return _add_noun(graph, first, chosen)
+        while head not in clauses and graph.heads[head] >= 0:
+            head = graph.heads[head]
+        replaced = [] if graph.bases[first] in SUBJECTS else graph.subtree(first)
+        chosen |= _gather_clause(graph, clauses, head).difference(replaced)
+    return chosen
+
+
+def _gather_clause(graph: Graph, clauses: dict[int, Clause], head: int) -> set[int]:
+    if head not in clauses:
+        return {*graph.subtree(head)}
+    chosen = {head}
+    for dependent in clauses[head].dependents:
+        # In "binds to and activates it", the "to" is under the shared object.
+        start = head if graph.heads[dependent] < head < dependent else 0
+        chosen.update(x for x in graph.subtree(dependent) if x >= start)
+    if clauses[head].is_entangled:
+        first, *others = list_fellows(graph, head)
+        shared = clauses[first].dependents if first in clauses else []
+        chosen |= graph.gather(first, [*shared, *find_correlatives(graph, head), *others])
+    return chosen
+
+
+def _stands_alone(graph: Graph, clauses: dict[int, Clause], head: int) -> bool:
+    """Whether it is a main clause, or one like "if it rains", which claims nothing by itself."""
+    base = graph.bases[graph.first_conjunct(head)]
+    if base != "advcl":
+        return base in INDEPENDENT
+    own = clauses[head].dependents
+    return bool(graph.pick(own, *SUBJECTS)) and any(map(graph.is_marker, own))
+
+
+def _add_noun(graph: Graph, clause: int, chosen: set[int]) -> set[int]:
+    """A clause with the noun that it is about.
+
+    "Every pupil who passed" does not say that every pupil passed, so the "who" is kept. It goes
+    only if it is the subject of a remark on a name: "STAT3, which induces SOCS3".
+    """
+    noun = graph.heads[clause]
+    words = gather_noun(graph, noun, clause)
+    pronouns = [x for x in graph.under(clause, "nsubj") if graph.has(x, "PronType=Rel")]
+    is_remark = not COMMAS.isdisjoint(graph.spell(graph.marks_beside(clause, -1)))
+    is_verb_late = any(x < clause for x in graph.under(clause, "obj"))
+    is_verb_late |= any(x > clause for x in graph.under(clause, "aux", "cop"))
+    if pronouns and is_remark and graph.pos[noun] == "PROPN" and not is_verb_late:
+        start, end = find_bounds(graph, noun, words)
+        return {*range(start, end), *(x for x in chosen if x > pronouns[0])}
+    return words | chosen
+
+
+def gather_noun(graph: Graph, noun: int, clause: int) -> set[int]:
+    """A noun phrase, without its preposition and without the clause that is about it."""
+    unwanted = _OUTSIDE_NOUN | _CLAUSAL if noun in graph.predicates else _OUTSIDE_NOUN
+    own = (x for x in graph.children[noun] if graph.bases[x] not in unwanted)
+    return graph.gather(noun, (x for x in own if not graph.dominates(x, clause)))
+
+
+def find_bounds(graph: Graph, head: int, tokens: Collection[int]) -> Bounds:
+    """The unbroken run of some tokens round their head. Only a closing mark may be at its edge."""
+    edges = []
+    for step in -1, 1:
+        edge = at = head
+        while 0 <= (at := at + step) < len(graph.heads) and (at in tokens or graph.is_mark[at]):
+            edge = edge if graph.is_mark[at] else at
+        edges.append(edge)
+    first, last = edges
+    for opening, closing in graph.pairs:  # Inner pairs come first.
+        if first <= opening <= last < closing and all(graph.is_mark[last + 1 : closing]):
+            last = closing
+        elif opening < first <= closing <= last and all(graph.is_mark[opening:first]):
+            first = opening
+    return first, last + 1
+
+
+def punctuate(graph: Graph, chosen: set[int]) -> list[int]:
+    """The chosen words in order, with the punctuation that still has a place among them."""
+    words = sorted(x for x in chosen if not graph.is_mark[x])
+    kept = {*words}
+    for before, after in pairwise(words):
+        if all(graph.is_mark[before + 1 : after]):
+            kept.update(range(before + 1, after))
+        elif before + 1 in chosen and _closes_phrase(graph, before + 1, before):
+            kept.add(before + 1)
+    for opening, closing in graph.pairs:
+        if opening in kept or closing in kept:
+            kept.update((opening, closing))
+    return sorted(kept)
+
+
+def _closes_phrase(graph: Graph, mark: int, word: int) -> bool:
+    """Whether a mark is the comma after a phrase such as "If it rains," or "Smith, the mayor,"."""
+    if graph.tree.tokens[mark] not in COMMAS or (head := graph.heads[mark]) > word:
+        return False
+    return graph.bases[head] in ("advcl", "appos", "acl", "obl", "nsubj")
+
+
+def join_tokens(tree: Tree, tokens: Iterable[int], is_mark: list[bool] | None = None) -> str:
+    """Tokens as text. Where some are left out, a space stands if the sentence had one there."""
+    spaces, parts, before = tree.spaces or (" ",) * len(tree.tokens), [], -1
+    for token in tokens:
+        if before >= 0:
+            gap = spaces[before:token]
+            clings = is_mark and (is_mark[token] and not gap[-1] or _opens(tree, before, is_mark))
+            parts.append(" " * (any(gap) and not clings))
+        parts.append(tree.tokens[token])
+        before = token
+    return "".join(parts)
+
+
+def _opens(tree: Tree, token: int, is_mark: list[bool]) -> bool:
+    return is_mark[token] and bool(tree.spaces) and not tree.spaces[token]
