@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -24,7 +25,7 @@ def annotate(
     pattern: Pattern, sentences: Iterable[StoredSentence], nlp: Language
 ) -> Iterator[tuple[Pattern, StoredSentence]]:
     """Each sentence, with the pattern that sees its attributes. Its phrases stay as they are."""
-    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Parser)]
+    parsers: list[Any] = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Parser)]
     prefix = parsers[0].settings.prefix if parsers else None
     for batch in gather(sentences, lambda x: len(x.tree.tokens), BATCH_TOKENS):
         with nlp.memory_zone():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.signatures import Signature
 from ..documents.reading import Reading
-from ..errors import ParserkerError, ParserkerWarning, check_setting
+from ..errors import Option, ParserkerError, ParserkerWarning, check_setting
 from ..patterns import Pattern
 from .hits import Hit, StoredSentence, count_matches, find_hits
 from .manifest import is_index
@@ -111,6 +111,12 @@ class Index:
             lang = self._source.manifest.lang if isinstance(self._source, StoredIndex) else None
             self._annotator = self._annotator or make_pipeline(self._model, lang)
             return annotate(compiled, sentences, self._annotator)
+        if compiled.attributes and isinstance(self._source, StoredIndex):
+            raise ParserkerError(
+                "The pattern tests attributes, and an index keeps none. Name what gives them with ",
+                Option("model"),
+                ": a spaCy pipeline such as en_core_web_sm, or for relations en_labelled.",
+            )
         if self._model and not self.bits:
             message = f"The trees of {self.path} are searched as they are, with no model."
             warnings.warn(f"{message} {_USE_A_MODEL}.", ParserkerWarning, stacklevel=3)

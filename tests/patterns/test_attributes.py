@@ -117,6 +117,12 @@ def test_an_attribute_that_is_lacking_is_an_error_though_no_label_matches(test, 
         find_pattern(from_tree(ENGLISH, Vocab()), f"FRAG[{test}]")
 
 
+@pytest.mark.parametrize("old, new", [("\n", "\r\n"), ("\t", "  "), ("1\tDen", "\ufeff1\tDen")])
+def test_conllu_as_people_save_it(german, old, new):
+    german.write_bytes(GERMAN.replace(old, new).encode())
+    assert open_index(german).count("NP[lemma=Mann, Case=Acc]") == 1
+
+
 def test_an_empty_column_of_conllu_is_lacking(german):
     german.write_text("1\tJa\t_\tINTJ\t_\t_\t0\troot\t_\tSpaceAfter=No\n")
     for pattern in "__[lemma=ja]", "__[Case=Acc]", "__[entity=PER]":
@@ -154,5 +160,5 @@ def test_a_pipeline_gives_a_search_what_its_trees_lack(cli, tmp_path, german):
     assert search("en.mrg", "NP[lemma=dog] << __[entity=GPE]") == ["the dogs of Rome"]
     assert search("index", "__[lemma=dog] | __[entity=GPE]") == ["dogs", "Rome"]
     assert search(german, "NP[lemma=Mann, pos=NOUN, entity!=*]") == ["Den Mann"]
-    with pytest.raises(ParserkerError, match="needs lemmas.*--model"):
+    with pytest.raises(ParserkerError, match="index keeps none.*model="):
         open_index(tmp_path / "index").match("__[lemma=dog]")
