@@ -19,6 +19,8 @@ vars:
   masc: "assets/masc"
   chinese: "assets/ud-chinese"
   ud: "assets/ud"
+  ud_more: "assets/ud-more"
+  speeches: "assets"
   icon: "assets/icon"
   nltk: "assets"
   # How. `set` changes any other setting: "components.parserker.bits=24 training.dropout=0.2"
@@ -39,7 +41,7 @@ vars:
   models: "en en_small en_labelled"
   experiment: "all"
   seeds: 2
-  # What languages scores: models, on "dev" or "test", and perhaps only "Dutch", "UD" and so on.
+  # What languages scores: models, on "dev" or "test", and perhaps only "Dutch", "de" or "UD".
   language_models: "xx_labelled xx"
   half: "test"
   only: ""
@@ -62,6 +64,8 @@ vars:
   precision: "fp32"
   # The seed of the shipped model en.
   en_seed: 3
+  # A folder of labelled models, by name, to stand for the first stage of their rebuilds.
+  start: ""
 
 directories: ["packages"]
 
@@ -203,6 +207,143 @@ assets:
     extra: true
     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-PUD/63a134a/tr_pud-ud-test.conllu"
     checksum: "8eaec27bd4957cd29f38456d7fdf2f82"
+  # Universal Dependencies beyond news, for the labelled models.
+  - {dest: "assets/ud-more/cs_cac-ud-dev.conllu", extra: true, checksum: "b9aa34df584190b7e273e49e6c0ff934",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-CAC/a89ca01/cs_cac-ud-dev.conllu"}
+  - {dest: "assets/ud-more/cs_cac-ud-test.conllu", extra: true, checksum: "51ae6db766aaf580df46803d13ecc85b",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-CAC/a89ca01/cs_cac-ud-test.conllu"}
+  - {dest: "assets/ud-more/cy_ccg-ud-dev.conllu", extra: true, checksum: "325383236470424d7780d914501dfbec",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Welsh-CCG/78e1975/cy_ccg-ud-dev.conllu"}
+  - {dest: "assets/ud-more/cy_ccg-ud-test.conllu", extra: true, checksum: "03dc1dc13b888f9374b1c9809b1eb2ba",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Welsh-CCG/78e1975/cy_ccg-ud-test.conllu"}
+  - {dest: "assets/ud-more/cy_ccg-ud-train.conllu", extra: true, checksum: "6d5b4396168952f3bb7becc6c8da63fd",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Welsh-CCG/78e1975/cy_ccg-ud-train.conllu"}
+  - {dest: "assets/ud-more/da_ddt-ud-dev.conllu", extra: true, checksum: "1feb5aa4179b831f1d01e827edcc3a30",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Danish-DDT/85faf86/da_ddt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/da_ddt-ud-test.conllu", extra: true, checksum: "f767e3584fd04fed55a363ec421a851b",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Danish-DDT/85faf86/da_ddt-ud-test.conllu"}
+  - {dest: "assets/ud-more/de_gsd-ud-dev.conllu", extra: true, checksum: "64f2a898f9a12c95cfbeb84f27d5fea3",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_German-GSD/297fcf3/de_gsd-ud-dev.conllu"}
+  - {dest: "assets/ud-more/de_gsd-ud-test.conllu", extra: true, checksum: "4f2eecbf1322df6b19c068b56ebc44e9",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_German-GSD/297fcf3/de_gsd-ud-test.conllu"}
+  - {dest: "assets/ud-more/el_gud-ud-test.conllu", extra: true, checksum: "ac765e89987c33d492aa77c7c5a6d614",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Greek-GUD/e014415/el_gud-ud-test.conllu"}
+  - {dest: "assets/ud-more/el_gud-ud-train.conllu", extra: true, checksum: "9769645ce3ff163d08ece54d972a77f4",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Greek-GUD/e014415/el_gud-ud-train.conllu"}
+  - {dest: "assets/ud-more/en_ewt-ud-dev.conllu", extra: true, checksum: "cb1da95ff28a449cb9bc286c922e15e1",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d/en_ewt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/en_ewt-ud-test.conllu", extra: true, checksum: "01630da0129f8600ef761dbcfd18b9e2",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d/en_ewt-ud-test.conllu"}
+  - {dest: "assets/ud-more/en_ewt-ud-train.conllu", extra: true, checksum: "fa9865539033efcf99ea90f8b93d6646",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d/en_ewt-ud-train.conllu"}
+  - {dest: "assets/ud-more/es_gsd-ud-dev.conllu", extra: true, checksum: "1ebaad910aec27306b6a5d124de6bb73",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-GSD/57c0456/es_gsd-ud-dev.conllu"}
+  - {dest: "assets/ud-more/es_gsd-ud-test.conllu", extra: true, checksum: "bb70f0545e0b6aad7b9bbd2ccffcf126",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-GSD/57c0456/es_gsd-ud-test.conllu"}
+  - {dest: "assets/ud-more/fa_perdt-ud-dev.conllu", extra: true, checksum: "9e102eeff8e980e1d97337f8ceb04d39",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Persian-PerDT/d728a98/fa_perdt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/fa_perdt-ud-test.conllu", extra: true, checksum: "8fb7532230dfd4568d790e6a573dcedd",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Persian-PerDT/d728a98/fa_perdt-ud-test.conllu"}
+  - {dest: "assets/ud-more/fi_tdt-ud-dev.conllu", extra: true, checksum: "2ea22d5d3d91f97943432a9e9b3c44fe",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Finnish-TDT/5e3a88a/fi_tdt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/fi_tdt-ud-test.conllu", extra: true, checksum: "46fbc2504f5a1fc9b3bc286a087474a9",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Finnish-TDT/5e3a88a/fi_tdt-ud-test.conllu"}
+  - {dest: "assets/ud-more/fr_gsd-ud-dev.conllu", extra: true, checksum: "f66efc98cf2d2731d303948d8c63615d",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_French-GSD/830e278/fr_gsd-ud-dev.conllu"}
+  - {dest: "assets/ud-more/fr_gsd-ud-test.conllu", extra: true, checksum: "f8ff731ad0ee709e3e17938332edb839",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_French-GSD/830e278/fr_gsd-ud-test.conllu"}
+  - {dest: "assets/ud-more/ga_idt-ud-dev.conllu", extra: true, checksum: "0d3a147fc7329e77d7e9f2b2ecdc2d14",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Irish-IDT/ecefd4d/ga_idt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/ga_idt-ud-test.conllu", extra: true, checksum: "29b79b5ff5842042af04766d5e10e328",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Irish-IDT/ecefd4d/ga_idt-ud-test.conllu"}
+  - {dest: "assets/ud-more/he_iahltwiki-ud-dev.conllu", extra: true, checksum: "8bc5f97c737341ec6bda36c06465bcb2",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Hebrew-IAHLTwiki/29402e7/he_iahltwiki-ud-dev.conllu"}
+  - {dest: "assets/ud-more/he_iahltwiki-ud-test.conllu", extra: true, checksum: "e23182bc6003cd26b99a0e5118dea9df",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Hebrew-IAHLTwiki/29402e7/he_iahltwiki-ud-test.conllu"}
+  - {dest: "assets/ud-more/hr_set-ud-dev.conllu", extra: true, checksum: "f50fce753545eb705a21ccfe68df825e",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Croatian-SET/5432251/hr_set-ud-dev.conllu"}
+  - {dest: "assets/ud-more/hr_set-ud-test.conllu", extra: true, checksum: "14cdcd15e5af90ad50fb9c94e9025db4",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Croatian-SET/5432251/hr_set-ud-test.conllu"}
+  - {dest: "assets/ud-more/hy_armtdp-ud-dev.conllu", extra: true, checksum: "3829b54020ca577f3102305f888a9b92",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Armenian-ArmTDP/90fe19c/hy_armtdp-ud-dev.conllu"}
+  - {dest: "assets/ud-more/hy_armtdp-ud-test.conllu", extra: true, checksum: "c054ce2c8844627f305b206c91677649",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Armenian-ArmTDP/90fe19c/hy_armtdp-ud-test.conllu"}
+  - {dest: "assets/ud-more/id_gsd-ud-dev.conllu", extra: true, checksum: "d68ea3f7f0b5cb9ed41141b62b7de359",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Indonesian-GSD/89491e4/id_gsd-ud-dev.conllu"}
+  - {dest: "assets/ud-more/id_gsd-ud-test.conllu", extra: true, checksum: "457a0c18fd1f2e7b084a6e302540255c",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Indonesian-GSD/89491e4/id_gsd-ud-test.conllu"}
+  - {dest: "assets/ud-more/it_markit-ud-dev.conllu", extra: true, checksum: "0e225757d2f0020e8f067f82d8e9e2f2",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-MarkIT/b01ee41/it_markit-ud-dev.conllu"}
+  - {dest: "assets/ud-more/it_markit-ud-test.conllu", extra: true, checksum: "4da9376aec461fd07f8348d05fe3e7a4",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-MarkIT/b01ee41/it_markit-ud-test.conllu"}
+  - {dest: "assets/ud-more/it_markit-ud-train.conllu", extra: true, checksum: "b8e78e7e950951d0dd2c92b31307ab3b",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-MarkIT/b01ee41/it_markit-ud-train.conllu"}
+  - {dest: "assets/ud-more/ko_kaist-ud-dev.conllu", extra: true, checksum: "8a59176e165fc751087b7b11bea53985",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Korean-Kaist/ef24424/ko_kaist-ud-dev.conllu"}
+  - {dest: "assets/ud-more/ko_kaist-ud-test.conllu", extra: true, checksum: "214961f4961c4e10b0cb54b85541cdce",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Korean-Kaist/ef24424/ko_kaist-ud-test.conllu"}
+  - {dest: "assets/ud-more/lt_alksnis-ud-dev.conllu", extra: true, checksum: "2fefe1b0bb5197073fec1bd52ca447a3",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Lithuanian-ALKSNIS/46ffdba/lt_alksnis-ud-dev.conllu"}
+  - {dest: "assets/ud-more/lt_alksnis-ud-test.conllu", extra: true, checksum: "70f4dddf0655728021526a6dff132983",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Lithuanian-ALKSNIS/46ffdba/lt_alksnis-ud-test.conllu"}
+  - {dest: "assets/ud-more/lv_lvtb-ud-dev.conllu", extra: true, checksum: "264bdc24687dcebfa077fb27c12a2fb5",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Latvian-LVTB/aaedfc1/lv_lvtb-ud-dev.conllu"}
+  - {dest: "assets/ud-more/nl_lassysmall-ud-dev.conllu", extra: true, checksum: "dde41564668ce53a16521ee872716f66",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Dutch-LassySmall/7880e0b/nl_lassysmall-ud-dev.conllu"}
+  - {dest: "assets/ud-more/nl_lassysmall-ud-test.conllu", extra: true, checksum: "8f11cdcc5e18cc0f862b254552af1602",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Dutch-LassySmall/7880e0b/nl_lassysmall-ud-test.conllu"}
+  - {dest: "assets/ud-more/no_bokmaal-ud-dev.conllu", extra: true, checksum: "0c455be2d7a9483561edcd03241d1e79",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Norwegian-Bokmaal/e83586f/no_bokmaal-ud-dev.conllu"}
+  - {dest: "assets/ud-more/no_bokmaal-ud-test.conllu", extra: true, checksum: "bb8256e68c82c398ecaa6c5cb3a0572b",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Norwegian-Bokmaal/e83586f/no_bokmaal-ud-test.conllu"}
+  - {dest: "assets/ud-more/pt_porttinari-ud-dev.conllu", extra: true, checksum: "f254a5c72a91a9d66e9bfaef06fd074f",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Portuguese-Porttinari/87a07e1/pt_porttinari-ud-dev.conllu"}
+  - {dest: "assets/ud-more/pt_porttinari-ud-test.conllu", extra: true, checksum: "ca58e103f5203eaa1f34e68c35701c7c",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Portuguese-Porttinari/87a07e1/pt_porttinari-ud-test.conllu"}
+  - {dest: "assets/ud-more/ro_rrt-ud-dev.conllu", extra: true, checksum: "fe5b809db025be6d76d0d66551983998",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Romanian-RRT/cc00bf8/ro_rrt-ud-dev.conllu"}
+  - {dest: "assets/ud-more/ro_rrt-ud-test.conllu", extra: true, checksum: "1e3d2b71138dbc82765b00b7f1bf126f",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Romanian-RRT/cc00bf8/ro_rrt-ud-test.conllu"}
+  - {dest: "assets/ud-more/ru_gsd-ud-dev.conllu", extra: true, checksum: "a21e8cffdccdf9ce56834675b7111fe0",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-GSD/5400f2f/ru_gsd-ud-dev.conllu"}
+  - {dest: "assets/ud-more/ru_gsd-ud-test.conllu", extra: true, checksum: "79bf213b941c8611ac9097e24e3457a0",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-GSD/5400f2f/ru_gsd-ud-test.conllu"}
+  - {dest: "assets/ud-more/sk_snk-ud-dev.conllu", extra: true, checksum: "312fdba6c41b492e03d8307cd5801ce3",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Slovak-SNK/d1ab58f/sk_snk-ud-dev.conllu"}
+  - {dest: "assets/ud-more/sk_snk-ud-test.conllu", extra: true, checksum: "da88c1bb583d849c135a910b2759a493",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Slovak-SNK/d1ab58f/sk_snk-ud-test.conllu"}
+  - {dest: "assets/ud-more/sl_ssj-ud-dev.conllu", extra: true, checksum: "84f537e8af04f6af1fd238a92520746e",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Slovenian-SSJ/17011b1/sl_ssj-ud-dev.conllu"}
+  - {dest: "assets/ud-more/sl_ssj-ud-test.conllu", extra: true, checksum: "eef9f390a2c591f0dc1aa053b58a9394",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Slovenian-SSJ/17011b1/sl_ssj-ud-test.conllu"}
+  - {dest: "assets/ud-more/sv_talbanken-ud-dev.conllu", extra: true, checksum: "e55270326867102d4d5a2f259848d0c5",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Swedish-Talbanken/3006721/sv_talbanken-ud-dev.conllu"}
+  - {dest: "assets/ud-more/sv_talbanken-ud-test.conllu", extra: true, checksum: "f3ce63b5f5895d3d05aa391231c6ab40",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Swedish-Talbanken/3006721/sv_talbanken-ud-test.conllu"}
+  - {dest: "assets/ud-more/th_tud-ud-dev.conllu", extra: true, checksum: "d560bc0ca1d0ff37da0a36e18b762010",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Thai-TUD/58c2058/th_tud-ud-dev.conllu"}
+  - {dest: "assets/ud-more/th_tud-ud-test.conllu", extra: true, checksum: "ec80be1b1a1ed8a6aacd53d3175827a4",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Thai-TUD/58c2058/th_tud-ud-test.conllu"}
+  - {dest: "assets/ud-more/th_tud-ud-train.conllu", extra: true, checksum: "f2ab1302058abec739c0abaf4d83a6bf",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Thai-TUD/58c2058/th_tud-ud-train.conllu"}
+  - {dest: "assets/ud-more/tr_boun-ud-dev.conllu", extra: true, checksum: "511cc74edb1bb783a4f3cf9db43ae881",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-BOUN/f828b02/tr_boun-ud-dev.conllu"}
+  - {dest: "assets/ud-more/tr_boun-ud-test.conllu", extra: true, checksum: "de29612f0d59a7c9d7d25f07d7ee6acf",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-BOUN/f828b02/tr_boun-ud-test.conllu"}
+  - {dest: "assets/ud-more/uk_parlamint-ud-dev.conllu", extra: true, checksum: "29a50e1d889c41ae812fb8e1aaf98990",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Ukrainian-ParlaMint/db32b17/uk_parlamint-ud-dev.conllu"}
+  - {dest: "assets/ud-more/uk_parlamint-ud-test.conllu", extra: true, checksum: "6ebd8485100ed868f1c286fd55589206",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Ukrainian-ParlaMint/db32b17/uk_parlamint-ud-test.conllu"}
+  - {dest: "assets/ud-more/vi_vtb-ud-dev.conllu", extra: true, checksum: "a29c65928f7f6407cb2dcb4061766d9a",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/e8fa548/vi_vtb-ud-dev.conllu"}
+  - {dest: "assets/ud-more/vi_vtb-ud-test.conllu", extra: true, checksum: "39abaf395c2e2b924631348ac0c825e8",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/e8fa548/vi_vtb-ud-test.conllu"}
+  - {dest: "assets/ud-more/vi_vtb-ud-train.conllu", extra: true, checksum: "53d3e24d03a079fff39e39abec262424",
+     url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/e8fa548/vi_vtb-ud-train.conllu"}
+  - dest: "assets/state_union.zip"
+    description: "The State of the Union addresses, in the public domain, for en_labelled_small"
+    extra: true
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e/packages/corpora/state_union.zip"
   - dest: "assets/icon/train.txt"
     description: "The train split of ICON (Lim et al. 2023), an Indonesian treebank, for icon only"
     extra: true
@@ -377,18 +518,20 @@ commands:
         --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled
-    help: "Make the shipped model en_labelled from the trees of MASC, GUM and CRAFT"
+    help: "Make the shipped model en_labelled from MASC, GUM, CRAFT and EWT"
     script:
       - >-
         python -m project.scripts rebuild --name en_labelled --gum "${vars.gum}"
+        --ud-more "${vars.ud_more}" --start "${vars.start}"
         --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}"
         --gpu "${vars.gpu}"
 
   - name: rebuild-en-labelled-small
-    help: "Make the shipped model en_labelled_small, taught by en_labelled and MASC"
+    help: "Make the shipped model en_labelled_small, taught by en_labelled"
     script:
       - >-
         python -m project.scripts rebuild --name en_labelled_small --gum "${vars.gum}"
+        --ud-more "${vars.ud_more}" --speeches "${vars.speeches}" --start "${vars.start}"
         --craft "${vars.craft}" --masc "${vars.masc}" --cache "${vars.cache}" --seed "${vars.seed}"
         --gpu "${vars.gpu}"
 
@@ -412,6 +555,7 @@ commands:
     script:
       - >-
         python -m project.scripts rebuild --name xx_labelled --gum "${vars.gum}"
+        --ud-more "${vars.ud_more}" --start "${vars.start}"
         --masc "${vars.masc}" --ud "${vars.ud}" --chinese "${vars.chinese}" --cache "${vars.cache}"
         --seed "${vars.seed}" --gpu "${vars.gpu}"
 
@@ -421,7 +565,7 @@ commands:
       - >-
         python -m project.scripts languages --model "${vars.language_models}" --only "${vars.only}"
         --half "${vars.half}" --nltk "${vars.nltk}" --ud "${vars.ud}" --chinese "${vars.chinese}"
-        --draw "${vars.draw}" --cache "${vars.cache}"
+        --ud-more "${vars.ud_more}" --draw "${vars.draw}" --cache "${vars.cache}"
 
   - name: icon
     help: "Train on an Indonesian treebank, whole and from 200 trees, and score the results"

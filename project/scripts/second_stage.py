@@ -12,7 +12,6 @@ import torch
 from thinc.api import get_torch_default_device, require_gpu
 from torch import Tensor
 
-from spacy_parserker.evaluation.attachment import ArcScores
 from spacy_parserker.learning.judging import parse_gold
 from spacy_parserker.learning.loop import Schedule, count_nodes, fit, name_run, warm_up
 from spacy_parserker.learning.objectives import Lesson, Objective, add_labeller
@@ -23,7 +22,7 @@ from spacy_parserker.model.network import Network
 from spacy_parserker.model.parser import ParserModel
 from spacy_parserker.trees.tree import Tree
 
-from .languages.measure import score_labels
+from .languages.measure import score_arcs, score_labels
 from .variables import Variables
 
 FOLDER = Path("training/second-stage")
@@ -76,13 +75,10 @@ class SecondStage:
                 losses.clear()
 
     def describe(self, gold: Sequence[Tree]) -> str:
-        found, arcs = parse_gold(self.model, self.views, gold), ArcScores()
-        for own, other in zip(gold, found, strict=True):
-            if own.arcs and other.arcs:
-                arcs.add(own.arcs, other.arcs)
+        found = parse_gold(self.model, self.views, gold)
         pairs = [pair for pair in zip(gold, found, strict=True) if pair[0].phrases]
         scores = {"F1": score_labels(*zip(*pairs, strict=True)).overall["f"]} if pairs else {}
-        scores |= arcs.overall if arcs.counts else {}
+        scores |= score_arcs(gold, found)
         return ", ".join(f"{name} {100 * share:.1f}" for name, share in scores.items())
 
 

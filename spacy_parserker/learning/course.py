@@ -92,6 +92,10 @@ class Course:
         elif book:
             print("The trees have other labels, which replace its categories, tags and functions.")
 
+    def teaches_arcs(self, model: ParserModel) -> bool:
+        """Over a frozen encoder, a treebank with no arcs leaves the model's just as they are."""
+        return self.has_arcs or not model.encoder.is_frozen
+
     def plan(self, steps: int | None, seed: int) -> Schedule:
         """A schedule that suits the number of trees. New labels take longer, and a higher rate."""
         batches = sum(map(count_nodes, self.lessons)) / NODES

@@ -111,8 +111,7 @@ class _Run:
         if len(course.lessons) >= TUNED_TREES:
             model.encoder.unfreeze_above(max(model.encoder.layers - 4, 0), rank=16)
         torch.manual_seed(self.seed)
-        # Over a frozen encoder, arcs that the trees say nothing about stay just as they are.
-        objective = Supervised(arcs=float(course.has_arcs or not model.encoder.is_frozen))
+        objective = Supervised(arcs=float(course.teaches_arcs(model)))
         objective.prepare(model.network, course.lessons + course.rehearsal)
         trainer = Trainer(model, objective, views, 0.33)
         schedule = course.plan(self.steps, self.seed)

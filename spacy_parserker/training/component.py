@@ -28,7 +28,7 @@ from ..model.network import Network
 from ..model.parser import ParserModel
 from ..model.sentence import Sentence
 from ..weight_files import Files
-from .readers import ORIGIN
+from .readers import ARCS, ORIGIN
 
 _UNTRAINED = {weights.SETTINGS: b'{"format": 1}\n'}
 
@@ -166,6 +166,8 @@ def read_lessons(examples: Iterable[Example]) -> list[Lesson]:
             tokens = example.reference[own.span.start : own.span.end]
             tree = None if gold is None else lay_over(tokens, gold)
             tree = tree and replace(tree, origin=example.reference.user_data.get(ORIGIN, ""))
+            if tree and len(tokens) == len(example.reference) == len(tree.tokens):
+                tree = replace(tree, arcs=example.reference.user_data.get(ARCS))
             fits = tree and [*tree.tokens] == own.tokens
             lessons.append(Lesson(Sentence(own.tokens, own.spaces), tree if fits else None))
     return [lesson for lesson in lessons if lesson.sentence.words]

@@ -23,7 +23,7 @@ from ..treebanks import penn
 from ..trees.tree import Tree
 
 Reader = Callable[[Language], Iterator[Example]]
-ORIGIN = "origin"  # The key of a tree's file and line, in its reference's user_data.
+ORIGIN, ARCS = "origin", "arcs"  # The keys of those parts of a tree, in its reference's user_data.
 PLAIN_SUFFIXES = {"", ".txt", ".text", ".md"}
 
 
@@ -109,7 +109,7 @@ def read_sentences(
 
 def make_example(nlp: Language, tree: Tree) -> Example:
     reference = reference_doc(nlp.vocab, tree)
-    reference.user_data[ORIGIN] = tree.origin
+    reference.user_data.update({ORIGIN: tree.origin, ARCS: tree.arcs})
     return Example(sentence_doc(nlp.vocab, tree.tokens), reference)
 
 

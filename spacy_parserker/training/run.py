@@ -54,7 +54,9 @@ def train(
     parser, gold, course = find_trainable(nlp), _list_trees(dev), None
     if (source := settings["paths"].get("source")) and isinstance(parser.objective, Supervised):
         course = Course.divide(_list_trees(examples), gold, schedule.seed)
-        course.begin(*parser.load_source(source), str(nlp.lang))
+        model, views = parser.load_source(source)
+        course.begin(model, views, str(nlp.lang))
+        parser.objective.arcs *= course.teaches_arcs(model)
         examples = [make_example(nlp, x.tree) for x in course.lessons + course.rehearsal if x.tree]
         schedule = (
             course.plan(overrides.get("vars.steps"), schedule.seed) if suit_data else schedule

@@ -7,6 +7,7 @@ from torch.profiler import ProfilerActivity, profile
 
 from spacy_parserker import train
 from spacy_parserker.chart import Chart
+from spacy_parserker.model.parser import ParserModel
 
 from ..invariants import check, nodes
 from ..tiny import ROOT, SAMPLE
@@ -59,6 +60,13 @@ def test_trains_saves_and_loads(gpu, make_trainable, tmp_path, encoder):
     assert nlp.get_pipe("parserker").load_model().network.shared.mean.is_cuda
     nlp.to_disk(tmp_path)
     assert nodes(spacy.load(tmp_path)(TEXT)) == nodes(nlp(TEXT))
+
+
+def test_arcs_and_labels_are_those_of_the_cpu(gpu):
+    model = ParserModel.load(ROOT / "tests/fixtures/v5/labelled")
+    sentences = [line.split() for line in ("A boat came with oars .", "We tried not to sell it")]
+    expected, found = model.parse(sentences), model.to("cuda").parse(sentences)
+    assert [(x.arcs, x.labels) for x in found] == [(x.arcs, x.labels) for x in expected]
 
 
 def test_adapts(gpu, tmp_path):

@@ -26,7 +26,7 @@ def test_every_fifth_sentence_is_held_out(tmp_path):
 
 
 def test_a_sentence_over_each_kind_of_token():
-    assert show(tokenizing.over_words(DEL_MAR)) == "(PP de (NP el mar))"
+    assert show(ud.over_words(DEL_MAR)) == "(PP de (NP el mar))"
     assert show(tokenizing.over_spacy_tokens(DEL_MAR, "es")) == "(PP del (NP mar))"
     chinese = conllu("学生/NOUN/2/nsubj 走/VERB/0/root")
     assert show(tokenizing.over_spacy_tokens(chinese, "zh")) == "(S (NP 学 生) (VP 走))"
@@ -58,13 +58,26 @@ def test_held_out_trees_are_scored_by_language_and_for_calibration(tmp_path, cap
     sentence = conllu("""They/PRON/2/nsubj stand/VERB/0/root near/ADP/5/case the/DET/5/det
         rail/NOUN/2/obl""").strip()
     names = [f"{lang}_pud-ud-test" for lang in ud.PARALLEL] + ["ja_gsd-ud-dev", "ja_gsd-ud-test"]
-    for name in names:
+    for name in *names, *(f"{x}-ud-test" for x in ud.VARIED):
         ud.write_sentences(tmp_path / f"{name}.conllu", [sentence] * 15)
-    model = str(FIXTURES / "v3/labelled")
-    measure.measure(Variables("languages", model=model, ud=tmp_path, chinese=tmp_path, only="UD"))
+    folders = dict.fromkeys(["ud", "chinese", "ud_more"], tmp_path)
+    measure.measure(
+        Variables("languages", model=str(FIXTURES / "v3/labelled"), only="UD", **folders)
+    )
     printed = capsys.readouterr().out
     assert "ja, 6 converted trees" in printed and "zh characters, 3 converted trees" in printed
-    assert "calibration error on 17 converted trees: 0." in printed
+    assert "de, 15 converted trees" in printed and len(ud.CODES) == 36
+    assert "calibration error on 30 converted trees: 0." in printed
+
+
+def test_every_tenth_dev_sentence_is_held_out(tmp_path):
+    sentences = [conllu(f"w{i}/NOUN/0/root").strip() for i in range(1, 22)]
+    for name in "de_gsd-ud-dev", "en_ewt-ud-dev", "en_ewt-ud-train":
+        ud.write_sentences(tmp_path / f"{name}.conllu", sentences[: 3 if "train" in name else None])
+    varied = ud.Varied(tmp_path)
+    assert varied.held_out("de_gsd", "dev") == [sentences[9], sentences[19]]
+    assert sorted(varied.training("de_gsd") + varied.held_out("de_gsd", "dev")) == sorted(sentences)
+    assert varied.training("en_ewt") == sentences[:3]
 
 
 def test_a_phrase_is_carried_over_to_its_translation():

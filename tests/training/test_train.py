@@ -200,12 +200,12 @@ def test_a_slip_is_reported_with_its_line():
     ]
 
 
-def test_a_stored_labeller_is_heeded_everywhere_and_learns_on(tmp_path, make_nlp):
-    """The fixture has learnt NML by its labeller alone."""
+def test_a_stored_adviser_is_heeded_everywhere_and_learns_on(tmp_path, make_nlp):
+    """The fixture has learnt NML by its adviser alone."""
     folder, text = ROOT / "tests/fixtures/v4/adapted", "The red boat price sank ."
     model = ParserModel.load(folder)
     assert "(NML" in (tree := write_tree(model.parse([text.split()])[0]))
-    del model.network.heads["labeller"]
+    del model.network.heads["adviser"]
     assert write_tree(model.parse([text.split()])[0]) != tree
     nlp = make_nlp(pretrained=str(folder), max_length=6)
     with pytest.warns(ParserkerWarning, match="in parts"):

@@ -1,11 +1,13 @@
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_parserker.errors import ParserkerError
+from spacy_parserker.model.arborescence import find_strays
 from spacy_parserker.treebanks import brackets
 from spacy_parserker.treebanks.conllu import read_tokens, read_trees
 from spacy_parserker.treebanks.phrases import CATEGORIES
@@ -52,7 +54,7 @@ def test_tokens_are_as_written():
 
 
 CASES = {
-    "(S (NP (NP A dog) (PP in (NP town))) (ADVP now) (VP will (VP have (VP had (NP it)))) .)": """
+    "(S (NP (NP A dog) (PP in (NP town))) (VP (ADVP now) will (VP have (VP had (NP it)))) .)": """
         A/DET/2/det dog/NOUN/8/nsubj in/ADP/4/case town/NOUN/2/nmod now/ADV/8/advmod
         will/AUX/8/aux have/AUX/8/aux had/VERB/0/root it/PRON/8/obj ./PUNCT/8/punct""",
     "(S (NP (NP Jo 's) cat) (VP is not (ADJP very fond (PP of (NP cats and dogs)))))": """
@@ -82,13 +84,26 @@ CASES = {
         Gestern/ADV/2/advmod kam/VERB/0/root der/DET/4/det Dichter/NOUN/2/nsubj
         Rumi/PROPN/4/appos""",
     "(S (VP (NP Lo) sabe) (NP (NP Ana) , (NP Lady Di)))": """
-        Lo/PRON/2/obj sabe/VERB/0/root Ana/PROPN/2/nsubj ,/PUNCT/5/punct Lady/PROPN/3/appos
-        Di/PROPN/5/flat""",
+        Lo/PRON/2/obj/PrepCase=Npr sabe/VERB/0/root Ana/PROPN/2/nsubj ,/PUNCT/5/punct
+        Lady/PROPN/3/appos Di/PROPN/5/flat""",
     "(S (NP Il) (VP (NP les) a (VP vus)))": """
         Il/PRON/4/nsubj les/PRON/4/obj a/AUX/4/aux vus/VERB/0/root""",
     "(NP (NP la pomme (PP de (NP terre))) (PP de (NP la ferme)))": """
         la/DET/2/det pomme/NOUN/0/root de/ADP/4/case terre/NOUN/2/nmod de/ADP/7/case la/DET/7/det
         ferme/NOUN/2/nmod""",
+    "(S (ADVP Heute) (VP ruft) (NP sie) (NP ihn) an)": """
+        Heute/ADV/2/advmod ruft/VERB/0/root sie/PRON/2/nsubj ihn/PRON/2/obj
+        an/ADP/2/compound:prt""",
+    "(S (NP Sie) (VP ruft (NP ihn) an))": """
+        Sie/PRON/2/nsubj ruft/VERB/0/root ihn/PRON/2/obj an/ADP/2/compound:prt""",
+    "(S (NP Ihn) (VP kennt) (NP sie))": "Ihn/PRON/2/obj kennt/VERB/0/root sie/PRON/2/nsubj",
+    "(NP (S (VP (ADVP dün) gelen)) (NP adam))": """
+        dün/ADV/2/advmod gelen/VERB/3/acl adam/NOUN/0/root""",
+    "(S (NP Ali) (VP (NP bize) yardım etti))": """
+        Ali/PROPN/3/nsubj bize/PRON/3/obl yardım/NOUN/0/root etti/VERB/3/compound:lvc""",
+    # The copula is a suffix here, and a pronoun in the next.
+    "(S (NP Ev) (ADJP güzeldi))": "Ev/NOUN/2/nsubj 2-3=güzeldi güzel/ADJ/0/root di/AUX/2/cop",
+    "(S (NP דן) הוא (NP מורה))": "דן/PROPN/3/nsubj הוא/PRON/3/cop מורה/NOUN/0/root",
     "(S (NP Он) (NP врач))": "Он/PRON/2/nsubj 1.1=есть врач/NOUN/0/root",
 }
 
@@ -131,6 +146,26 @@ def test_any_dependencies_give_a_tree(data):
     assert {phrase.label for phrase in tree.phrases} <= set(CATEGORIES)
     for outer, inner in combinations(tree.phrases, 2):
         assert outer.end <= inner.start or outer.start <= inner.start < inner.end <= outer.end
+    for phrase in (x for x in tree.phrases[1:] if x.label == "VP"):
+        assert {"VERB", "AUX"} & {*tree.tags[phrase.start : phrase.end]}
+    # Over any other tokens of the text, the arcs are still one tree.
+    cuts = sorted(data.draw(st.sets(st.integers(0, 2 * len(order)))) | {0, 2 * len(order)})
+    tree = replace(tree, tokens=("ww",) * len(order))
+    for each in tree, retokenize(tree, ["w" * (b - a) for a, b in pairwise(cuts)]):
+        heads = np.array(each.arcs.heads)
+        assert len(heads) == len(each.tokens) and not find_strays(heads).any()
+        assert (heads < 0).sum() == 1
+
+
+def test_arcs_roles_and_function_tags_are_read():
+    text = conllu("""Jo/PROPN/2/nsubj tried/VERB/0/root not/PART/4/advmod/Polarity=Neg
+        telling/VERB/2/xcomp us/PRON/4/iobj it/PRON/4/obj""")
+    [plain] = read_trees(text, "a")
+    assert [x.whole_label for x in plain.phrases if x.functions] == ["NP-SBJ", "NP-IOBJ", "NP-OBJ"]
+    assert plain.arcs.heads == (1, -1, 3, 1, 3, 3) and plain.arcs.roles is None
+    assert plain.arcs.traits[2] == "Polarity=Neg" and "Voice=Pass" in plain.arcs.unstated
+    [enhanced] = read_trees(text.replace("nsubj\t_", "nsubj\t2:nsubj|4:nsubj:xsubj|4.1:obj"), "a")
+    assert enhanced.arcs.roles == ((1, 0, "nsubj"), (3, 0, "nsubj"))
 
 
 @pytest.mark.parametrize(

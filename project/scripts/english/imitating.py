@@ -32,7 +32,7 @@ from .heads import read_ewt
 from .mix import MAX_TOKENS, Corpora
 
 SPEECHES = 9000  # Sentences of the State of the Union addresses.
-EPOCHS = 2.6
+EPOCHS, FROZEN_LAYERS = 2.6, 1
 IMITATION = 1.5  # The weight of the squared error of the teacher's vectors.
 
 
@@ -55,7 +55,7 @@ def imitate(
     relations = list_relations(x.tree for x in lessons if x.tree)
     network.add_head("arcs", relations=relations, hidden=160, layers=1, width=64).drop = 0.0
     network.shared.add_capitals()
-    stage.tune(frozen_layers=1, rank=None)
+    stage.tune(FROZEN_LAYERS, rank=None)
     # The trainer finds this layer in the network. It is no head, and is not saved.
     widths = network.shared.word_width, large.network.shared.word_width
     network.imitating = nn.Linear(*widths)

@@ -34,7 +34,7 @@ def score(gold: list[Tree], predicted: list[Tree]) -> dict[str, str]:
     signs: list[bool] = []
     for expected, found in zip(gold, predicted, strict=True):
         brackets.add(expected, found)
-        functions.add(_by_function(expected), _by_function(found))
+        functions.add(by_function(expected), by_function(found))
         signs += (tag == "$" for x, tag in zip(found.tokens, found.tags, strict=True) if x == "$")
     figures = {"trees": str(len(gold))}
     for name, share in zip(("precision", "recall", "F1"), brackets.overall.values(), strict=True):
@@ -50,7 +50,7 @@ def score(gold: list[Tree], predicted: list[Tree]) -> dict[str, str]:
     return figures
 
 
-def _by_function(tree: Tree) -> Tree:
+def by_function(tree: Tree) -> Tree:
     """A tree with a phrase for each function tag, which is its label."""
     phrases = (Phrase(x.start, x.end, tag) for x in tree.phrases for tag in x.functions)
     return replace(tree, phrases=tuple(phrases))

@@ -17,6 +17,7 @@ from .ud import LANGUAGES, VARIED, Treebanks, Varied, over_words
 
 WORDS, PASSES = 28_000, 2  # A language has so many words, but no sentence more often than this.
 MOST_TOKENS = 70
+FROZEN_LAYERS = 4
 # PUD's Korean and Thai follow other conventions than the treebanks that are used for them.
 WITHOUT_PUD = {"ko", "th"}
 # Other subtypes are one treebank's own, and are dropped.
@@ -33,7 +34,7 @@ def learn_languages(stage: SecondStage, treebanks: Treebanks, varied: Varied) ->
     lessons = keep_trainable([*map(Lesson.from_tree, trees)])
     relearn_labels(model.network, lessons, width=96)
     model.network.add_head("arcs", relations=list_relations(trees), layers=3)
-    stage.tune(frozen_layers=4, rank=16)
+    stage.tune(FROZEN_LAYERS, rank=16)
     dev = [over_words(x) for name in VARIED for x in varied.held_out(name, "dev")[:24]]
     trainer = Replaying(model, Supervised(), stage.views, rate_factor=0.5, times=2)
     stage.run(trainer, lessons, 1, Schedule([0.0018], nodes=720, dropout=0.1), dev[::5])

@@ -21,6 +21,7 @@ VARIED = (
     "lt_alksnis", "lv_lvtb", "nl_lassysmall", "no_bokmaal", "pt_porttinari", "ro_rrt", "ru_gsd",
     "sk_snk", "sl_ssj", "sv_talbanken", "th_tud", "tr_boun", "uk_parlamint", "vi_vtb",
 )  # fmt: skip
+CODES = sorted({*LANGUAGES, *(name[:2] for name in VARIED)})
 WITH_TRAIN = {"cy_ccg", "el_gud", "en_ewt", "it_markit", "th_tud", "vi_vtb"}
 
 
@@ -75,14 +76,11 @@ class Varied:
         return [] if is_missing else _split(self.folder, f"{name}-ud-{split}", "ud_more")
 
 
-def held_out_trees(treebanks: Treebanks) -> dict[str, list[Tree]]:
-    """For each language, the converted trees that no model has learnt from."""
-    return {lang: [*map(to_tree, treebanks.held_out(lang))] for lang in LANGUAGES}
-
-
-def calibration_trees(treebanks: Treebanks, part: int = 0) -> list[Tree]:
-    """A quarter of the held-out trees. Part 0 fits the probabilities, and part 2 checks them."""
-    return [tree for trees in held_out_trees(treebanks).values() for tree in trees[part::4]]
+def held_out(lang: str, half: str, treebanks: Treebanks, varied: Varied) -> list[str]:
+    """A language's "dev" or "test" sentences. With no varied treebank, it has no dev."""
+    if name := next((name for name in VARIED if name.startswith(lang)), None):
+        return varied.held_out(name, half)
+    return treebanks.held_out(lang) if half == "test" else []
 
 
 def to_tree(sentence: str) -> Tree:

@@ -35,6 +35,8 @@ CELLS = 40_000  # Pairs of tokens in one padded batch.
 NEVER = -1e4  # The score of what must not be chosen.
 # Given a sentence's number and its scores, as ``arborescence`` has them, it gives the heads.
 Choose = Callable[[int, np.ndarray], np.ndarray]
+# Given the scores of [tokens, relations], it gives each token's relation and part of speech.
+Name = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 class ArcHead(Head):
@@ -60,6 +62,8 @@ class ArcHead(Head):
         self.context = Context(shared.settings["width"], hidden, layers)
         self.sizes = [width, width, DISTANCES, width, width, len(POS), len(TRAITS)]
         self.outputs = nn.Linear(hidden, sum(self.sizes))
+        self.outputs.weight.data[-len(TRAITS) :] = 0  # A trait that is never taught is never given.
+        self.outputs.bias.data[-len(TRAITS) :] = -2
         self.distances = nn.Parameter(torch.zeros(DISTANCES, width))
         self.names = nn.Linear(width, len(relations))
         self.roles = RoleScorer(hidden, len(relations), 3 * width // 4)
@@ -108,9 +112,13 @@ class ArcHead(Head):
         return total + self.roles.loss(hidden, self._plant(guesses, names, tags, lengths), known)
 
     def decode(
-        self, vectors: Vectors, trees: list[Tree], choose: Choose | None = None
+        self,
+        vectors: Vectors,
+        trees: list[Tree],
+        choose: Choose | None = None,
+        name: Name | None = None,
     ) -> list[Tree]:
-        """``choose`` takes the place of the search for each sentence's best tree."""
+        """``choose`` and ``name`` take the place of its own choices. The roles follow them."""
         lengths = [len(tree.tokens) for tree in trees]
         if not any(lengths):
             return trees
@@ -118,8 +126,11 @@ class ArcHead(Head):
         *pairing, own, other, pos, traits = project(self.outputs, hidden).split(self.sizes, 1)
         heads = _choose_heads(pairing, lengths, choose)
         places = torch.arange(len(TRAITS), device=hidden.device)
-        columns = self._score_relations(own, other, heads).argmax(1), pos.argmax(1)
+        relations = self._score_relations(own, other, heads)
+        columns = relations.argmax(1), pos.argmax(1)
         names, tags, marks = torch.stack([*columns, ((traits > 0) << places).sum(1)]).cpu().numpy()
+        if name:
+            names, tags = name(relations.float().cpu().numpy())
         forest, firsts = self._plant(heads, names, tags, lengths), [*accumulate(lengths, initial=0)]
         roles = self.roles.decode(hidden, forest, firsts[:-1])
         within = np.where(forest.heads < 0, -1, heads - np.repeat(firsts[:-1], lengths))
