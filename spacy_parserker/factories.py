@@ -23,6 +23,7 @@ DEFAULTS: dict[str, Any] = {
     "precision": "fp32",
     "save_encoder": True,
     "set_tags": False,
+    "set_dependencies": False,
     "bits": 16,
     "order": 1,
     "hidden_layers": 0,
@@ -49,7 +50,7 @@ def make_parserker(
     nlp: Language, name: str, scorer: Callable | None,
     prefix: str, max_length: int, max_cells: int, spans_key: str | None, brackets: str | None,
     pretrained: str | None, precision: str, save_encoder: bool, set_tags: bool, objective: Any,
-    bits: int, order: int, hidden_layers: int, hidden_width: int,
+    bits: int, order: int, hidden_layers: int, hidden_width: int, set_dependencies: bool,
 ) -> Any:  # fmt: skip
     from .components.parserker import Parserker
     from .components.settings import Settings

@@ -43,6 +43,7 @@ def evaluate(
     gpu: Gpu = None,
 ) -> None:
     """Score and compare parsers on a treebank. --output takes the scores as JSON."""
+    from ..evaluation.dependencies import read_words, score_arcs
     from ..evaluation.predictions import align, drop_unpaired
     from ..evaluation.report import compare, reference_scores
     from ..evaluation.tables import tables
@@ -68,15 +69,21 @@ def evaluate(
     names = [*models, *map(str, predicted)] if len(models) + len(predicted) > 1 else ["model"]
     if len({*names, *reference_scores(gold)}) < len(names) + 2:
         raise ParserkerError("Two parsers have the same name. Give each once.")
-    files = (drop_unpaired(with_gaps, read([path])) for path in predicted)
+    files = [drop_unpaired(with_gaps, read([path])) for path in predicted]
     from_files, from_models = [align(gold, trees) for trees in files], []
+    words, over_words = read_words(gold, reading.encoding), []
     for model in models:
-        from ..components.pipelines import load_pipeline, parse_trees
+        from ..components.pipelines import load_pipeline, parse_trees, parse_words
 
         nlp, prefix = load_pipeline(model, lang, precision, gpu)
         from_models.append(parse_trees(nlp, prefix, gold, gold_tags, punctuation, codes))
+        over_words.append(parse_words(nlp, prefix, words, from_models[-1]) if punctuation else [])
+    over_words += [read_words(trees, reading.encoding) for trees in files]
 
     report = compare(gold, dict(zip(names, from_models + from_files, strict=True)), codes)
+    for name, trees in zip(names, over_words, strict=True):
+        if scores := score_arcs(words, trees):
+            report[name]["dependencies"] = scores
     print(json.dumps(report, indent=2) if as_json else escape_controls(tables(report), keep="\n"))
     if output:
         with replacing(output) as scratch:

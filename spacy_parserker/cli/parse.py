@@ -6,7 +6,7 @@ from ..documents.reading import Reading
 from ..errors import check_setting
 from . import options, streams
 
-Format = Literal["brackets", "jsonl", "nested", "forest", "binary", "docbin"]
+Format = Literal["brackets", "jsonl", "nested", "forest", "binary", "conllu", "docbin"]
 
 
 @options.for_input()
@@ -28,18 +28,23 @@ def parse(
         Option(min=1, max=1000, metavar="K", help="Write each sentence's K best trees."),
     ] = None,
 ) -> None:
-    """Parse text, and write one sentence a line."""
+    """Parse text, and write one sentence a line, or CoNLL-U."""
     listable = best is None or format in ("brackets", "jsonl")
     check_setting("--format", format, listable, "brackets or jsonl, or leave --best out")
     output = options.check_output(output, overwrite)
     documents = streams.open_documents(files, text, reading, output)
 
     from ..components.pipelines import find_parser, limit_kernel_caches, load_pipeline
+    from ..corpus.conllu import write_conllu
     from ..corpus.output import LineWriter, to_docbin
     from ..corpus.streaming import parse_stream
 
     limit_kernel_caches()
     nlp, prefix = load_pipeline(model, lang, precision, gpu)
+    if format == "conllu":
+        blocks = map(str.encode, write_conllu(nlp, prefix, documents, reading))
+        streams.write(output, streams.counted(blocks, "sentences", progress, output))
+        return
     docs = parse_stream(nlp, documents, reading, keep=format == "docbin")
     if format == "docbin":
         streams.write(output, [to_docbin(streams.counted(docs, "Docs", progress, output))])

@@ -15,7 +15,8 @@ from spacy.training import Example
 from ..doc import extensions, getters
 from ..doc.brackets import find_brackets
 from ..doc.categories import write_categories
-from ..doc.placing import make_record
+from ..doc.dependencies import add_dependencies, use_universal_chunks
+from ..doc.placing import build_record
 from ..doc.records import write_records
 from ..doc.sentences import DocSentence, has_sentences, mark_sentences, split_sentences
 from ..errors import ParserkerWarning
@@ -41,6 +42,8 @@ class Parser:
     def join(self, nlp: Language) -> Self:
         """Note the pipeline, to warn of a shared prefix, and tell it what its parsers write."""
         self._pipeline = nlp
+        if self.settings.set_dependencies:
+            use_universal_chunks(nlp.vocab)
         # spaCy keeps one description for each factory, and has no hook for one component's.
         vars(nlp)["get_pipe_meta"] = partial(_describe_pipe, nlp)
         return self
@@ -63,9 +66,14 @@ class Parser:
         for doc, found in zip(docs, scores, strict=True):
             if not has_sentences(doc):
                 mark_sentences(doc, (sentence.span.start for sentence, _ in found))
-            records = (make_record(tree, s.span, s.doc_tokens, s.given) for s, tree in found)
+            records = (
+                build_record(tree, s.span.start_char, s.text, s.offsets, s.given)
+                for s, tree in found
+            )
             write_records(doc, prefix, records)
             write_categories(doc, prefix, labels)
+            if self.settings.set_dependencies:
+                add_dependencies(doc, prefix)
             if self.settings.spans_key:
                 doc.spans[self.settings.spans_key] = getters.doc_constituents(doc, prefix)
 

@@ -142,6 +142,17 @@ def parse_trees(
     return predictions
 
 
+def parse_words(
+    nlp: Language, prefix: str, words: Sequence[Tree], known: Sequence[Prediction]
+) -> list[Tree]:
+    """Trees over a treebank's words. ``known`` are over its tokens, and mostly the same."""
+    found = [prediction.tree for prediction in known]
+    others = [i for i, x in enumerate(found) if x.arcs and x.tokens != words[i].tokens]
+    for i, own in zip(others, parse_trees(nlp, prefix, [words[i] for i in others]), strict=True):
+        found[i] = own.tree
+    return found
+
+
 def _precision_overrides(nlp: Language, precision: str) -> dict[str, str]:
     overrides = {}
     for name, config in nlp.config["components"].items():

@@ -19,6 +19,7 @@ class TreeSettings:
     max_cells: int
     spans_key: str | None
     brackets: str | None
+    set_dependencies: bool = False
 
     def __post_init__(self) -> None:
         check_setting("max_length", self.max_length, self.max_length >= 2, "2 or more")
@@ -34,7 +35,8 @@ class TreeSettings:
     def assigns(self) -> list[str]:
         """What the component writes, in the terms of ``nlp.analyze_pipes``."""
         spans = ["doc.spans"] if self.spans_key else []
-        return [f"doc._.{self.prefix}constituents", "token.is_sent_start", *spans]
+        arcs = ["token.head", "token.dep", "token.pos"] if self.set_dependencies else []
+        return [f"doc._.{self.prefix}constituents", "token.is_sent_start", *spans, *arcs]
 
     @property
     def score_name(self) -> str:
@@ -72,7 +74,8 @@ class Settings(TreeSettings):
 
     @property
     def assigns(self) -> list[str]:
-        return super().assigns + (["token.tag", "token.pos"] if self.set_tags else [])
+        tags = ["token.tag", "token.pos"] if self.set_tags else []
+        return [*dict.fromkeys(super().assigns + tags)]
 
     @property
     def shape(self) -> dict[str, int]:

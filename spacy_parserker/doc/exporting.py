@@ -17,8 +17,8 @@ from ..render.figure import Figure
 from ..treebanks import nltk_trees
 from ..trees.tree import Tree
 from . import getters
+from .heading import describe_arcs, list_heads
 from .matching import fit_pattern
-from .tagging import list_heads
 
 if TYPE_CHECKING:
     import nltk
@@ -56,7 +56,9 @@ def to_nltk(span: Span, *, functions: bool = False, prefix: str = "") -> "nltk.T
 
 def to_json(span: Span, *, functions: bool = False, prefix: str = "") -> dict[str, Any]:
     """Nested plain values, with offsets in the Doc's text. Function tags get a key of their own."""
-    return exports.to_json(_read_one_tree(span, prefix), getters.locate_text(span), functions)
+    [placed] = getters.read_trees(_check_span(span), prefix)
+    arcs = describe_arcs(placed, prefix)
+    return exports.to_json(placed.tree, getters.locate_text(span), functions, arcs)
 
 
 def to_forest(span: Span, *, functions: bool = False, prefix: str = "") -> str:
@@ -77,7 +79,11 @@ def distances(span: Span, *, prefix: str = "") -> list[float]:
 
 
 def _read_one_tree(span: Span, prefix: str, functions: bool = False) -> Tree:
+    tree = getters.read_tree(_check_span(span), prefix)
+    return tree.spell_functions() if functions else tree
+
+
+def _check_span(span: Span) -> Span:
     if not isinstance(span, Span):
         raise ParserkerError("This takes one tree. Give it a Span, such as one from doc.sents.")
-    tree = getters.read_tree(span, prefix)
-    return tree.spell_functions() if functions else tree
+    return span

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParserkerError, check_setting
-from . import getters, tagging
+from . import getters, heading
 
 _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
     (Doc, "constituents", getters.doc_constituents),
@@ -23,7 +23,8 @@ _EXTENSIONS: list[tuple[Any, str, Callable[..., Any]]] = [
     (Token, "labels", getters.token_labels),
     (Token, "parse_string", getters.token_parse_string),
     (Span, "functions", getters.functions),
-    (Span, "head_word", tagging.head_word),
+    (Span, "head_word", heading.head_word),
+    (Span, "relation", heading.relation),
 ]
 
 

@@ -42,20 +42,27 @@ class PlacedTree(NamedTuple):
 def make_record(
     tree: Tree, sentence: Span, tokens: Sequence[Token], given: Sequence[Span] = ()
 ) -> Record:
-    """The record of a sentence's tree. Its root takes in any white space around the sentence.
+    """The record of a sentence's tree. ``tokens`` has the Doc's token for each of the tree's."""
+    at = sentence.start_char
+    return build_record(tree, at, sentence.text, tuple(x.idx - at for x in tokens), given)
+
+
+def build_record(
+    tree: Tree, at: int, text: str, offsets: tuple[int, ...], given: Sequence[Span]
+) -> Record:
+    """The record of the text at character ``at``. Its root takes in any white space at the ends.
 
     Its columns are tuples of plain values, which the garbage collector soon stops visiting.
 
-    tokens: the Doc's token for each of the tree's.
+    offsets: where in the text each of the tree's tokens starts.
     given: spans that are nodes of the tree, and must keep any white space at their ends.
     """
-    at, size = sentence.start_char, sentence.end_char - sentence.start_char
-    offsets = tuple([token.idx - at for token in tokens])
+    size = len(text)
     rows = _list_rows(tree, offsets, size) if tree.codes is None or tree.words else {}
     for span in given:
         own = [x for x in span if not x.text.isspace()]
         wide = span.start_char - at, span.end_char - at
-        if rows and len(own) == len(tokens):  # The root may have more white space than it.
+        if rows and len(own) == len(offsets):  # The root may have more white space than it.
             rows.setdefault(wide, (*rows[0, size][:2], (), ()))
         elif 0 < len(own) < len(span):
             tight = own[0].idx - at, own[-1].idx + len(own[-1]) - at
@@ -66,7 +73,7 @@ def make_record(
     codes, probabilities, labels, functions = columns
     values: dict[str, Any] = {
         "format": FORMAT,
-        "checksum": make_checksum(sentence.text),
+        "checksum": make_checksum(text),
         "bits": tree.bits,
         "starts": starts,
         "ends": ends,
@@ -177,7 +184,7 @@ def _find_standing(record: Record, rows: Sequence[int], span: Span) -> dict[Boun
     found: dict[Bounds, int] = {}
     for row in rows:
         start, end = record.bounds[row]
-        if start in starts and end in ends:
+        if start in starts and end in ends and starts[start] < ends[end]:
             bounds = starts[start], ends[end]
             if (
                 bounds not in found

@@ -38,8 +38,9 @@ class Prediction(NamedTuple):
         own = dict(zip(positions, self.tree.tags, strict=True))
         tags = tuple(own.get(i, "") for i in range(len(gold.tokens)))
         phrases = tuple(Phrase._make((*moved(*x[:2]), *x[2:])) for x in self.tree.phrases)
+        arcs = self.tree.arcs if len(positions) == len(gold.tokens) else None
         return Prediction(
-            Tree(gold.tokens, tags, phrases, is_labelled=self.tree.is_labelled),
+            Tree(gold.tokens, tags, phrases, is_labelled=self.tree.is_labelled, arcs=arcs),
             {moved(*bounds): x for bounds, x in self.signatures.items()},
             {moved(*bounds): x for bounds, x in self.probabilities.items()},
         )

@@ -48,6 +48,13 @@ def tables(report: Report) -> str:
                 f"Exact match {_cell(labelled['exact_match'])}, "
                 f"tagging accuracy {_cell(labelled['tag_accuracy'])}.",
             ]
+    if found := {name: x["dependencies"] for name, x in report.items() if "dependencies" in x}:
+        rows = {name: [*map(x.get, ("uas", "las", "pos", "roles"))] for name, x in found.items()}
+        parts += [
+            _table(["UAS", "LAS", "universal tags", "subjects and objects"], rows),
+            f"Dependencies, over the treebank's {next(iter(found.values()))['words']} words. The "
+            "last is an F1, and needs\nenhanced dependencies.",
+        ]
     key = "probabilities"
     if rows := {name: [*x[key].values()] for name, x in report.items() if key in x}:
         parts += [

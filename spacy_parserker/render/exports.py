@@ -1,6 +1,7 @@
 """A tree in the forms that other programs take."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from ..trees.tree import Bounds, Tree, join_functions, spell_code
@@ -13,10 +14,19 @@ _LATEX = str.maketrans(
 )
 
 
-def to_json(tree: Tree, at: int = 0, functions: bool = False) -> dict[str, Any]:
-    """Nested values, with a level for each span. ``at`` is where the first token starts."""
+def to_json(
+    tree: Tree,
+    at: int = 0,
+    functions: bool = False,
+    more: Mapping[Bounds, dict[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """Nested values, with a level for each span. ``at`` is where the first token starts.
+
+    more: further values for each span.
+    """
     nodes: dict[Bounds, Any] = {
-        x: _describe(tree, x, at, functions) | {"children": []} for x in tree.chains
+        x: _describe(tree, x, at, functions) | (more[x] if more else {}) | {"children": []}
+        for x in tree.chains
     }
     for span, inner in tree.inner_spans.items():
         nodes[span]["children"] += [nodes[child] for child in inner]

@@ -12,13 +12,13 @@ _OTHER_RANK = 2
 
 
 def require_arcs(tree: Tree) -> Arcs:
-    """A whole sentence's arcs."""
-    if tree.arcs is None:
+    """A whole sentence's arcs. One of white space alone needs none."""
+    if tree.arcs is None and tree.tokens:
         raise ParserkerError(
             "This tree has no dependencies. Parse its text with a model that gives them, such as "
             "en_labelled or xx_labelled, or read it from CoNLL-U."
         )
-    return tree.arcs
+    return tree.arcs or Arcs((), (), (), ())
 
 
 def find_heads(tree: Tree) -> list[int]:

@@ -8,7 +8,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_parserker import from_tree, read_treebank
+from spacy_parserker import from_tree, read_treebank, register_extensions
 from spacy_parserker.doc.getters import read_sentence, read_trees
 from spacy_parserker.doc.placing import make_record
 from spacy_parserker.doc.records import write_records
@@ -50,6 +50,7 @@ def with_arcs(tree, heads, relations):
 def place(tree, words):
     """A Doc of one sentence, whose words are the tree's and white space."""
     doc = Doc(VOCAB, words=words, sent_starts=[i == 0 for i in range(len(words))])
+    register_extensions()
     write_records(doc, "", [make_record(tree, doc[:], [x for x in doc if not x.text.isspace()])])
     return doc
 
