@@ -13,10 +13,13 @@ from spacy.training import Example
 from thinc.api import Model, Optimizer
 from torch import Tensor
 
-from ..doc import extensions
+from ..doc import extensions, getters
 from ..doc.brackets import read_one_sentence
+from ..doc.categories import write_categories
+from ..doc.correcting import Names, add_spans, make_values, read_corrections
 from ..doc.placing import make_record, place_tree
 from ..doc.references import list_gold_spans
+from ..doc.replacing import check_sentence, replace_tree
 from ..doc.sentences import DocSentence
 from ..doc.tagging import write_tags
 from ..errors import ParserkerError, ParserkerWarning, check_setting
@@ -120,6 +123,27 @@ class Parserker(Parser, TrainablePipe):
             shown = place_tree(record, 0 if record.bounds else None, span).tree
             ranked.append(RankedTree(write_tree(shown, functions), probability))
         return ranked
+
+    def correct(
+        self, sentence: Span | Doc, add: Iterable[Span] = (), remove: Iterable[Span] = ()
+    ) -> None:
+        """Parse a sentence again, so that each Span of ``add`` is a phrase and none of ``remove``.
+
+        An added Span's label is its category. What earlier calls said holds too.
+        """
+        settings, prefix = self.settings, self.settings.prefix
+        span, own = read_one_sentence(sentence, settings.brackets)
+        check_sentence(span, prefix)
+        model = self.load_model()
+        names = Names(model.network.categories, model.network.functions)
+        said = add_spans(read_corrections(own, prefix), own, add, remove, names)
+        tree = model.correct(own, said, settings.limits)
+        extensions.register(prefix)
+        values = make_values(own, said)
+        replace_tree(own, tree, prefix, values, settings.set_tags, settings.set_dependencies)
+        write_categories(span.doc, prefix, self.labels)
+        if settings.spans_key:
+            span.doc.spans[settings.spans_key] = getters.doc_constituents(span.doc, prefix)
 
     def initialize(
         self,

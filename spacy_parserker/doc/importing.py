@@ -1,10 +1,12 @@
 """Trees that users already have, as Docs. No model is loaded."""
 
+from dataclasses import replace
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..errors import ParserkerError
@@ -12,10 +14,13 @@ from ..treebanks import penn
 from ..treebanks.brackets import MAX_DEPTH
 from ..treebanks.nltk_trees import from_nltk
 from ..treebanks.reading import read_string
+from ..trees.spelling import plain
 from ..trees.tree import Tree
 from . import extensions
 from .placing import make_record
 from .records import write_records
+from .replacing import check_sentence, replace_tree
+from .sentences import DocSentence
 
 if TYPE_CHECKING:
     import nltk
@@ -55,6 +60,38 @@ def from_tree(
 ) -> Doc:
     """A Doc of one sentence, from a bracketed string or an ``nltk.Tree``."""
     _prepare(vocab, prefix)
+    return to_doc(_read_one_tree(tree, word_lemma, max_depth), vocab, prefix)
+
+
+def set_tree(
+    sentence: Span | Doc,
+    tree: "str | nltk.Tree",
+    *,
+    word_lemma: bool = False,
+    max_depth: int = MAX_DEPTH,
+    prefix: str = "",
+) -> None:
+    """Put a bracketed string or an ``nltk.Tree`` on a sentence, in place of any tree it has."""
+    if not isinstance(sentence, Span | Doc) or not len(sentence):
+        raise ParserkerError("This takes one sentence. Give it a Span, such as one from doc.sents.")
+    span = sentence[:]
+    extensions.register(prefix)
+    check_sentence(span, prefix)
+    own, found = (
+        DocSentence(span.doc, span.start, span.end),
+        _read_one_tree(tree, word_lemma, max_depth),
+    )
+    for number, pair in enumerate(zip_longest(found.tokens, own.tokens, fillvalue=""), 1):
+        if plain(pair[0]) != plain(pair[1]):
+            theirs, ours = (repr(token[:40]) if token else "missing" for token in pair)
+            raise ParserkerError(
+                f"Token {number} is {theirs} in the tree, and {ours} in the sentence. Give the "
+                "tree the sentence's tokens, or make a new Doc of it with from_tree."
+            )
+    replace_tree(own, replace(found, tokens=tuple(own.tokens)), prefix)
+
+
+def _read_one_tree(tree: "str | nltk.Tree", word_lemma: bool, max_depth: int) -> Tree:
     if isinstance(tree, str):
         found = list(read_string(tree, "The tree", max_depth=max_depth, word_lemma=word_lemma))
     elif isinstance(tree, list) and hasattr(tree, "label"):
@@ -66,7 +103,7 @@ def from_tree(
         raise ParserkerError(
             f"This takes one tree that has a word, not {len(found)}. For a file, use read_treebank."
         )
-    return to_doc(found[0], vocab, prefix)
+    return found[0]
 
 
 def _prepare(vocab: Vocab, prefix: str) -> None:

@@ -107,6 +107,8 @@ def _widen_parenthetical(
     # Its words keep a node of their own, even if the PRN was all that they had.
     below = [phrase[:2] for phrase in phrases[first + 1 : first + 2]]
     inner = [own._replace(label="")] if own.end - own.start > 1 and own[:2] not in below else []
+    if inner and sentence.words_within(start, end) in sentence.required:
+        return phrases  # A user's span keeps its category.
     outer = _take_in(phrases[:first], own, start, end)
     return [*outer, own._replace(start=start, end=end), *inner, *phrases[first + 1 :]]
 
@@ -116,15 +118,16 @@ def _add_bracket(
 ) -> list[Phrase]:
     """Give a user's span a node, if it has punctuation at an end and so has none yet.
 
-    The phrase with the same words takes the marks in, if it has a category. Otherwise, or if a
+    The phrase with the same words takes the marks in. Under a model with no categories, or if a
     user asked for that phrase too, it is copied. ``leaf`` is the first word's node.
     """
     (start, end), (first, last) = bounds, sentence.tokens_of(sentence.brackets[bounds])
     if end - start == 1 or any(phrase[:2] == bounds for phrase in phrases):
         return phrases
-    inner = next(x for x in reversed([*phrases, leaf]) if x.start <= first and last <= x.end)
+    nodes = phrases if is_labelled else [*phrases, leaf]
+    inner = next(x for x in reversed(nodes) if x.start <= first and last <= x.end)
     widened = _take_in(phrases, inner, start, end)
-    if is_labelled and inner.label and inner[:2] == (first, last) not in sentence.brackets:
+    if is_labelled and inner[:2] == (first, last) not in sentence.brackets:
         widened = [x._replace(start=start, end=end) if x[:2] == inner[:2] else x for x in widened]
     if not any(phrase[:2] == bounds for phrase in widened):
         widened.append(inner._replace(start=start, end=end))

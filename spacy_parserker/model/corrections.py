@@ -6,6 +6,7 @@ the person is looking at: the one that was parsed round these corrections.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import ParserkerError
@@ -41,6 +42,14 @@ class Corrections:
     def __bool__(self) -> bool:
         return bool(self.claims or self.closed or self.tags or self.is_whole)
 
+    @cached_property
+    def chains(self) -> dict[Bounds, list[Claim]]:
+        """The claims over each span that has any."""
+        found: dict[Bounds, list[Claim]] = {}
+        for claim in self.claims:
+            found.setdefault(claim[:2], []).append(claim)
+        return found
+
     @classmethod
     def from_tree(cls, tree: Tree) -> "Corrections":
         """Just this tree. If it has no function tag at all, it says nothing about them."""
@@ -57,7 +66,7 @@ class Corrections:
         """Make a phrase of some tokens. A category becomes the outermost one over them."""
         if not 0 <= start < end:
             raise ParserkerError("A phrase needs a token. Give it an end that is after its start.")
-        chain = [x for x in self.claims if x[:2] == (start, end)]
+        chain = self.chains.get((start, end), [])
         if chain and not category and functions is None:
             return self
         at = next((i for i, x in enumerate(chain) if category in ("", x.category)), len(chain))
@@ -73,9 +82,15 @@ class Corrections:
     def remove(self, tree: Tree, node: int) -> "Corrections":
         """Remove one phrase, and keep any other of its unary chain."""
         chain, at = self._read_chain(tree, node)
-        if node == 0 and len(chain) == 1:
+        span = chain[at][:2]
+        if node or len(chain) > 1:
+            return self._set_chain(span, chain[:at] + chain[at + 1 :])
+        # A phrase that has all the words becomes the top one, and takes in the last full stop.
+        inner = [i for i in tree.children[0] if tree.count_words(*tree.nodes[i][:2])]
+        if len(inner) != 1 or not tree.children[inner[0]]:
             raise ParserkerError("A sentence needs its top phrase. Change its category instead.")
-        return self._set_chain(chain[at][:2], chain[:at] + chain[at + 1 :])
+        heir, *lower = self._read_chain(tree, inner[0])[0]
+        return self._set_chain(heir[:2], lower)._set_chain(span, [Claim(*span, *heir[2:])])
 
     def wrap(self, tree: Tree, node: int, category: str) -> "Corrections":
         """Put a new phrase straight above a phrase or a token."""
@@ -147,7 +162,7 @@ class Corrections:
         """With each start and end in another place. Whatever has one at None is dropped."""
         spans = {
             (start, end): (a, b)
-            for start, end in {*self.closed, *(x[:2] for x in self.claims)}
+            for start, end in {*self.closed, *self.chains}
             for a, b in [(to_start(start), (to_end or to_start)(end))]
             if a is not None and b is not None and a < b
         }
@@ -199,7 +214,7 @@ class Corrections:
 
     def _set_chain(self, span: Bounds, chain: list[Claim], is_closed: bool = True) -> "Corrections":
         """These claims over a span, in place of its own and of any that they cross."""
-        gone = {span, *(x[:2] for x in self.claims if chain and crosses(x[:2], span))}
+        gone = {span, *(x for x in self.chains if chain and crosses(x, span))}
         claims = [*(x for x in self.claims if x[:2] not in gone), *chain]
         closed = self.closed - gone | ({span} if is_closed else set())
         return replace(

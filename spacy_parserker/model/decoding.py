@@ -111,7 +111,7 @@ def _cut_sentence(index: int, sentence: Sentence, max_length: int) -> list[Part]
         places = [w for w in range(cuts[-1] + 1, cuts[-1] + size + 1) if w not in required]
         if not places:
             raise ParserkerError(
-                f"A span of the brackets setting has over {size} words, in a sentence that is "
+                f"A span that must be a node has over {size} words, in a sentence that is "
                 "parsed in parts. Leave that span out, or raise max_length."
             )
         late = cuts[-1] + size // 2
@@ -149,15 +149,13 @@ def read_nodes(
     if book and weigh:
         # A root and a user's span must have a category. A hyphenated word stays, even with none.
         forced = forced.clone()
-        forced[range(len(parts)), 0, [part.length for part in parts]] = torch.inf
+        if roots := [(b, 0, part.length) for b, part in enumerate(parts) if part.length > 1]:
+            forced[tuple(torch.tensor(roots).T)] = torch.inf
         score = to_device(forced, device)[cells]
         sentence, at = to_device(np.array(parts), device)[nodes.sentence, :2].T
         in_sentence = Nodes(sentence, *(at + column for column in nodes[1:]))
-        needs_category = (score > FORCED) & ~(nodes.is_leaf & score.isinf())
-        columns += [
-            weigh(in_sentence, chart.bit_scores(nodes), needs_category).argmax(1),
-            score > 0,
-        ]
+        odds = weigh(in_sentence, chart.bit_scores(nodes), score > FORCED)
+        columns += [odds.argmax(1), score > 0]
     starts, ends, codes, *labelled = torch.stack(columns).tolist()  # One copy from a GPU.
     codes = codes if chart.bits else [None] * len(codes)
     if book:

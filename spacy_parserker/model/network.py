@@ -69,6 +69,12 @@ class Network(nn.Module):
         return self.book.categories if self.book else ()
 
     @property
+    def functions(self) -> set[str]:
+        """The function tags that it gives."""
+        head = cast(FunctionHead | None, self.named_heads.get("functions"))
+        return {tag for tags in head.columns.values() for tag in tags} if head else set()
+
+    @property
     def settings(self) -> dict[str, Any]:
         """The constructor's arguments."""
         heads = {name: head.settings for name, head in self.named_heads.items()}
@@ -96,18 +102,18 @@ class Network(nn.Module):
 
     def parse_vectors(self, vectors: Vectors, limits: Limits | None = None) -> list[Tree]:
         """The same, from the shared layers' vectors."""
-
-        def make_chart(parts: list[Part], spans: Tensor) -> Chart:
-            rows = [vectors.first_words[i] + np.arange(start, end) for i, start, end in parts]
-            words = vectors.words[to_device(np.concatenate(rows), vectors.words.device)]
-            lengths = [part.length for part in parts]
-            return self.hash.chart(self.hash(words, lengths), lengths, spans)
-
-        weigh = partial(self.weigh_labels, vectors)
+        make_chart, weigh = partial(self.make_chart, vectors), partial(self.weigh_labels, vectors)
         trees = decode(
             vectors.sentences, make_chart, limits or Limits(), self.hash.bits, self.book, weigh
         )
         return self.finish(vectors, trees)
+
+    def make_chart(self, vectors: Vectors, parts: list[Part], spans: Tensor) -> Chart:
+        """One chart of some parts of sentences, to whose scores ``spans`` is added."""
+        rows = [vectors.first_words[i] + np.arange(start, end) for i, start, end in parts]
+        words = vectors.words[to_device(np.concatenate(rows), vectors.words.device)]
+        lengths = [part.length for part in parts]
+        return self.hash.chart(self.hash(words, lengths), lengths, spans)
 
     def weigh_labels(
         self,

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -16,10 +17,12 @@ from ..files import write_files
 from ..locking import ModelLock
 from ..trees.tree import Tree
 from ..weight_files import Files, digest, read_files
-from . import alternatives, weights
+from . import alternatives, correcting, weights
 from .catalogue import find_folder
+from .corrections import Corrections
 from .decoding import Limits
 from .network import Network
+from .recent import RecentVectors
 from .sentence import Sentence
 
 FILES = weights.FILES + encoder_files.BASE_FILES  # All that a model may be saved as.
@@ -41,7 +44,7 @@ class ParserModel:
         self.network, self._encoder_id, self.delta = network, encoder_id, delta or Delta()
         self.precision = "fp32"
         self._encoder: Encoder | None = None
-        self._lock = ModelLock()
+        self._lock, self._recent = ModelLock(), RecentVectors()
 
     @classmethod
     def load(cls, name: str | Path, precision: str = "fp32") -> "ParserModel":
@@ -153,6 +156,7 @@ class ParserModel:
                         rows = torch.cat([known[sentence] for sentence in chunk]).to(self.device)
                     else:
                         rows = self.encode(chunk)
+                    self._recent.note_parsed(self._source, chunk, rows)
                     trees.update(zip(chunk, self.network.parse(chunk, rows, limits), strict=True))
         return [trees[sentence] for sentence in sentences]
 
@@ -161,6 +165,35 @@ class ParserModel:
         """A sentence's k best distinct trees, each with its probability."""
         with self._lock:
             return alternatives.find_best_trees(self.network, sentence, self.encode([sentence]), k)
+
+    @torch.no_grad()
+    def correct(self, sentence: Sentence, said: Corrections, limits: Limits | None = None) -> Tree:
+        """The best tree that has all that a person has said. Its arcs and roles agree with it."""
+        correcting.check_corrections(self.network, sentence, said)
+        with self._lock:
+            encoded = self.warm(sentence)
+            return correcting.correct(self.network, sentence, encoded, said, limits or Limits())
+
+    def add_arcs(self, tree: Tree) -> Tree:
+        """The same tree with arcs and roles that agree with it, if the model gives any."""
+        if "arcs" not in self.network.heads:
+            return tree
+        sentence = Sentence(tree.tokens, [*map(bool, tree.spaces)])
+        return replace(tree, arcs=self.correct(sentence, Corrections.from_tree(tree)).arcs)
+
+    @torch.no_grad()
+    def warm(self, sentence: Sentence) -> Tensor:
+        """A sentence's [tokens, width], which is kept for a while so that ``correct`` is quick."""
+        with self._lock:
+            rows = self._recent.find(self._source, sentence.tokens)
+            rows = self.encode([sentence]) if rows is None else rows.to(self.device)
+            self._recent.keep(self._source, sentence.tokens, rows)
+            return rows
+
+    @property
+    def _source(self) -> tuple[str, str]:
+        """All that a sentence's vectors depend on, beside its tokens."""
+        return self.encoder_id.fingerprint, self.precision
 
     def encode(self, sentences: Sequence[Sentence]) -> Tensor:
         """The encoder's vectors: [tokens, width], sentence after sentence."""

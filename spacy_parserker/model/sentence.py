@@ -14,8 +14,9 @@ class Sentence:
     tokens: its tokens, none of which is white space. The encoder gives each a vector.
     spaces: for each token, whether white space follows it. By default it does.
     brackets: spans of tokens that must be nodes. One with no word is passed over.
+    phrases: spans of tokens whose words the chart must make a phrase of.
     words: the positions in ``tokens`` of those that the chart holds.
-    required: the brackets, as spans of words.
+    required: the brackets and the phrases, as spans of words.
     """
 
     def __init__(
@@ -23,17 +24,25 @@ class Sentence:
         tokens: Sequence[str],
         spaces: Sequence[bool] | None = None,
         brackets: Iterable[Bounds] = (),
+        phrases: Iterable[Bounds] = (),
     ) -> None:
         self.tokens, self.spaces = list(tokens), list(spaces or [True] * len(tokens))
         self.words = punctuation.find_words(self.tokens, self.spaces)
         given = ((bounds, self.words_within(*bounds)) for bounds in brackets)
         self.brackets = {bounds: words for bounds, words in given if words[0] < words[1]}
-        self.required = sorted(self.brackets.values())
+        self._phrases = [(a, b) for x in phrases for a, b in [self.words_within(*x)] if a < b]
+        # The root is a phrase in any case, and a sentence that is cut into parts has no such node.
+        inner = (x for x in self._phrases if not 1 < x[1] - x[0] == len(self.words))
+        self.required = sorted([*self.brackets.values(), *inner])
 
     @cached_property
     def padded(self) -> set[Bounds]:
-        """The words of each bracket that has punctuation at an end."""
-        return {own for bounds, own in self.brackets.items() if self.tokens_of(own) != bounds}
+        """The words of each phrase, and of each bracket that has punctuation at an end.
+
+        Even one word needs a category then, as its own node cannot stand for the span.
+        """
+        own = (words for bounds, words in self.brackets.items() if self.tokens_of(words) != bounds)
+        return {*own, *self._phrases}
 
     def words_within(self, start: int, end: int) -> Bounds:
         """From a span of tokens to the span of its words."""

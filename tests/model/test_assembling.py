@@ -31,7 +31,8 @@ def assembled(text, phrases, brackets=()):
         ('"|Shut it|!|"', [], '(S-IMP " (VP Shut (NP it)) ! ")'),
         ('Shut "|it|"|.', [], '(S-IMP (VP Shut " (NP it) ") .)'),
         ("Shut it|.", [(0, 2)], "(S-IMP (VP Shut (NP it)) .)"),
-        ("Shut it|.", [(1, 3)], "(S-IMP (VP Shut (X (NP it) .)))"),
+        ("Shut it|.", [(1, 3)], "(S-IMP (VP Shut (NP it .)))"),
+        ("Shut it|.", [(1, 3), (1, 2)], "(S-IMP (VP Shut (NP (NP it) .)))"),
     ],
 )
 def test_the_last_mark_is_under_the_outermost_category(text, brackets, expected):
@@ -51,6 +52,19 @@ def test_a_hyphenated_word_is_a_node_but_no_x(text, label, expected):
     parse = assembled(text, [Phrase(0, 3, "NP"), Phrase(1, 3, label)])
     assert write_tree(parse) == expected
     assert (1, 4) in parse.chains
+
+
+@pytest.mark.parametrize(
+    "brackets, expected",
+    [
+        ([], "(NP boats (PRN -LRB- (X all ours) -RRB-))"),
+        ([(2, 4)], "(NP boats -LRB- (PRN all ours) -RRB-)"),
+        ([(1, 5)], "(NP boats (PRN -LRB- all ours -RRB-))"),
+    ],
+)
+def test_a_users_span_in_parentheses_keeps_its_category(brackets, expected):
+    parse = assembled("boats (|all ours|)", [Phrase(0, 3, "NP"), Phrase(1, 3, "PRN")], brackets)
+    assert write_tree(parse) == expected
 
 
 def test_ligatures_and_full_width_letters_read_as_plain_ones():
