@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .graph import COMMAS, COMPLEMENTS, SUBJECTS, Graph
 
 # Dependents that are no part of a predicate's own statement.
-_LOOSE = frozenset(["parataxis", "discourse", "vocative", "list", "reparandum"])
+_LOOSE = frozenset(["parataxis", "vocative", "list", "reparandum"])
 _TRAILING = ("obl", "advmod", "advcl")
 
 
@@ -55,14 +55,20 @@ def _belongs(graph: Graph, token: int) -> bool:
     base = graph.bases[token]
     if base == "cc":
         return graph.is_negative(token) or graph.bases[graph.heads[token]] not in ("conj", "root")
+    if base == "discourse":  # A particle may be all that makes a question, but not so "well".
+        return graph.pos[token] == "PART"
     return base not in _LOOSE and not (base == "conj" and token in graph.predicates)
 
 
 def find_correlatives(graph: Graph, predicate: int) -> list[int]:
     """The "either" or "neither" before a list of predicates."""
     first, *others = list_fellows(graph, predicate)
-    inner = [x for x in graph.children[first][1:] if x < first and graph.pos[x] == "CCONJ"]
-    found = (x for x in graph.children[first] if x in inner or graph.relations[x] == "cc:preconj")
+    start = min(graph.under(first, *SUBJECTS), default=first)  # An opening "But" is none.
+    found = (
+        x
+        for x in graph.children[first]
+        if graph.relations[x] == "cc:preconj" or start < x < first and graph.pos[x] == "CCONJ"
+    )
     return [*found] if others else []
 
 

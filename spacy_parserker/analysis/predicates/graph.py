@@ -46,8 +46,13 @@ class Graph:
             waiting += reversed(self.children[token])
         self._places = {token: place for place, token in enumerate(self._order)}
         self._sizes = [1] * len(self.heads)
+        self._firsts, self._lasts = [*range(len(self.heads))], [*range(len(self.heads))]
         for token in self._order[:0:-1]:
-            self._sizes[self.heads[token]] += self._sizes[token]
+            head = self.heads[token]
+            self._sizes[head] += self._sizes[token]
+            if not self.is_mark[token]:
+                self._firsts[head] = min(self._firsts[head], self._firsts[token])
+                self._lasts[head] = max(self._lasts[head], self._lasts[token])
 
     def subtree(self, token: int) -> list[int]:
         return self._order[self._places[token] : self._places[token] + self._sizes[token]]
@@ -88,8 +93,7 @@ class Graph:
 
     def marks_beside(self, token: int, step: int) -> list[int]:
         """The run of punctuation after a subtree's words, or with a step of -1 before them."""
-        words = [x for x in self.subtree(token) if not self.is_mark[x]] or [token]
-        at, found = max(words) if step > 0 else min(words), []
+        at, found = (self._lasts if step > 0 else self._firsts)[token], []
         while 0 <= (at := at + step) < len(self.heads) and self.is_mark[at]:
             found.append(at)
         return found
@@ -176,7 +180,7 @@ class Graph:
         return self.pos[token] == "VERB" and not self.under(token, *COMPLEMENTS)
 
     def _is_speaker(self, token: int, marks: set[str]) -> bool:
-        """Whether a clause is like "she said": a bare verb and its subject, set off by ``marks``."""
+        """Whether a clause is like "she said": a verb and its subject, set off by ``marks``."""
         if self.pos[token] != "VERB" or not self.under(token, "nsubj"):
             return False
         if marks & _QUOTES:

@@ -1,5 +1,6 @@
 """A predicate's statement in the sentence's own words, which keep their order."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
@@ -104,19 +105,20 @@ def punctuate(graph: Graph, chosen: set[int]) -> list[int]:
     for before, after in pairwise(words):
         if all(graph.is_mark[before + 1 : after]):
             kept.update(range(before + 1, after))
-        elif before + 1 in chosen and _closes_phrase(graph, before + 1, before):
-            kept.add(before + 1)
+        else:
+            marks = (x for x in range(before + 1, after) if x in chosen)
+            kept.update([x for x in marks if _sets_off(graph, x)][:1])
     for opening, closing in graph.pairs:
-        if opening in kept or closing in kept:
+        inside = bisect_left(words, closing) - bisect_left(words, opening)
+        if opening in kept or closing in kept or 0 < inside < len(words):
             kept.update((opening, closing))
     return sorted(kept)
 
 
-def _closes_phrase(graph: Graph, mark: int, word: int) -> bool:
-    """Whether a mark is the comma after a phrase such as "If it rains," or "Smith, the mayor,"."""
-    if graph.tree.tokens[mark] not in COMMAS or (head := graph.heads[mark]) > word:
-        return False
-    return graph.bases[head] in ("advcl", "appos", "acl", "obl", "nsubj")
+def _sets_off(graph: Graph, mark: int) -> bool:
+    """Whether a mark is a comma like those of "Smith, the mayor, left"."""
+    phrases = "advcl", "appos", "acl", "obl", "nsubj", "ccomp"
+    return graph.tree.tokens[mark] in COMMAS and graph.bases[graph.heads[mark]] in phrases
 
 
 def join_tokens(tree: Tree, tokens: Iterable[int], is_mark: list[bool] | None = None) -> str:
