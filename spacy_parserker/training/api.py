@@ -34,6 +34,7 @@ from .cards import check_destination, save_model
 from .readers import corpus_files, read_sentences
 
 StrPath = str | os.PathLike[str]
+Watch = Callable[[int, int], object]  # It is told of each step, and of how many there will be.
 TUNED_TREES = 2000  # From this many trees on, the encoder's top four layers are tuned too.
 TEXT_STEPS = 400
 
@@ -94,8 +95,24 @@ def train(
     return output
 
 
+def teach(
+    course: Course, output: Path, source: str, lang: str, data: str, watch: Watch | None = None
+) -> None:
+    """Do as ``train`` does with a treebank, which the card calls ``data``.
+
+    The scores are left in the ``course``.
+    """
+    run = _Run(output, lang, None, "fastest", 0, progress=False)
+    run.watch = watch
+    model, facts = run.learn_trees(course, source)
+    save_model(model, output, Path(data), source, lang, facts)
+    run.clear()
+
+
 class _Run:
     """The settings of one call to ``train``. Each way to learn gives facts for the model's card."""
+
+    watch: Watch | None = None
 
     def __init__(
         self, output: Path, lang: str, steps: int | None, precision: str, seed: int, progress: bool
@@ -171,6 +188,8 @@ class _Run:
         with tqdm(total=len(schedule.rates), unit=" steps", disable=not self.progress) as bar:
 
             def report(progress: Progress) -> None:
+                if self.watch:
+                    self.watch(progress.step, len(schedule.rates))
                 if progress.score is not None:
                     bar.set_postfix_str(f"F1 {100 * progress.score:.1f}", refresh=False)
                 bar.update(progress.step - bar.n)
