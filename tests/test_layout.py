@@ -10,7 +10,7 @@ from .tiny import ROOT
 
 LEVELS = [
     "__init__ __main__ factories",
-    "cli",
+    "cli workbench",
     "benchmarks running",
     "training",
     "indexes",

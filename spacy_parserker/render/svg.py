@@ -18,19 +18,33 @@ WORD_SIZE, LABEL_SIZE, ROW, BOX, GAP = 14, 11, 32, 17, 8  # In pixels.
 _BOLD = 'stroke="#000" stroke-width="2.5"'
 
 
-def to_svg(figures: Sequence[Figure]) -> str:
-    """An SVG of the sentences, one under another."""
+def to_svg(figures: Sequence[Figure], *, interactive: bool = False) -> str:
+    """An SVG of the sentences, one under another.
+
+    interactive: for a page's script, group each shape under its number as ``data-node``.
+    """
     groups, width, top = [], 2.0 * GAP, GAP
     for layout in map(_Layout, figures):
-        shapes = "".join([*layout.shade_matches(), *layout.draw_lines(), *layout.draw_labels()])
+        labels = layout.draw_nodes() if interactive else layout.draw_labels()
+        shapes = "".join([*layout.shade_matches(), *layout.draw_lines(), *labels])
         groups.append(f'<g transform="translate({GAP} {top})">{shapes}</g>')
         width, top = max(width, layout.width + 2 * GAP), top + layout.height + GAP
+    return frame("".join(groups), width, top)
+
+
+def frame(content: str, width: float, height: int) -> str:
+    """A whole SVG, with a white ground."""
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{top}" '
-        f'viewBox="0 0 {width:.0f} {top}" font-family="Menlo, Consolas, DejaVu Sans Mono, '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
+        f'viewBox="0 0 {width:.0f} {height}" font-family="Menlo, Consolas, DejaVu Sans Mono, '
         f'monospace" font-size="{LABEL_SIZE}" text-anchor="middle" fill="#000">'
-        f'<rect width="100%" height="100%" fill="#fff"/>{"".join(groups)}</svg>'
+        f'<rect width="100%" height="100%" fill="#fff"/>{content}</svg>'
     )
+
+
+def is_right_to_left(text: str) -> bool:
+    directions = [*map(unicodedata.bidirectional, text)]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
 def text_width(text: str, size: int) -> float:
@@ -66,8 +80,7 @@ class _Layout:
                 rows[shape] = 1 + max(rows[child] for child in children)
         self.y = {shape: (rows[shapes[0]] - row) * ROW for shape, row in rows.items()}
         self.height = rows[shapes[0]] * ROW + BOX + 2 * WORD_SIZE
-        directions = [*map(unicodedata.bidirectional, tree.text)]
-        if directions.count("R") + directions.count("AL") > directions.count("L"):
+        if is_right_to_left(tree.text):
             self.x = {shape: self.width - x for shape, x in self.x.items()}
             self.edges = [self.width - x for x in self.edges]
 
@@ -90,16 +103,35 @@ class _Layout:
                 yield f'<path d="{path}" fill="none" {stroke}{_dashes(parent)}/>'
 
     def draw_labels(self) -> Iterator[str]:
-        for shape in self.shapes:
-            x, y = self.x[shape], self.y[shape]
-            if shape.caption:
-                box = self._draw_box(shape)
-                grey = "" if box else ' fill="#555"'
-                text = f'<text x="{x:.1f}" y="{y + 12.5}"{grey}>{_escape(shape.caption)}</text>'
-                yield f"<g>{self._describe(shape)}{box}{text}</g>"
+        return (part for shape in self.shapes for part in self._draw_label(shape))
+
+    def draw_nodes(self) -> Iterator[str]:
+        """The labels, each over a patch to click on. A doubtful one says how probable it is."""
+        for number, shape in enumerate(self.shapes):
+            x, y, width, height = self.x[shape], self.y[shape], self.boxes[shape] + 6, BOX + 6
             if shape.word is not None:
-                place = f'x="{x:.1f}" y="{y + BOX + WORD_SIZE + 4}" font-size="{WORD_SIZE}"'
-                yield f"<text {place}>{_escape(shape.word)}</text>"
+                width = abs(self.edges[shape.last] - self.edges[shape.first])
+                height += WORD_SIZE + 8
+            parts = [
+                f'<rect class="patch" x="{x - width / 2:.1f}" y="{y - 3}" width="{width:.1f}" '
+                f'height="{height}" rx="6" fill="none"/>',
+                *self._draw_label(shape),
+            ]
+            if shape.node and shape.is_doubtful:
+                place = f'x="{x + 14:.1f}" y="{y - 3}"'
+                parts.append(f'<text class="chance" {place}>{shape.node.probability:.0%}</text>')
+            yield f'<g data-node="{number}">{"".join(parts)}</g>'
+
+    def _draw_label(self, shape: Shape) -> Iterator[str]:
+        x, y = self.x[shape], self.y[shape]
+        if shape.caption:
+            box = self._draw_box(shape)
+            grey = "" if box else ' fill="#555"'
+            text = f'<text x="{x:.1f}" y="{y + 12.5}"{grey}>{_escape(shape.caption)}</text>'
+            yield f"<g>{self._describe(shape)}{box}{text}</g>"
+        if shape.word is not None:
+            place = f'x="{x:.1f}" y="{y + BOX + WORD_SIZE + 4}" font-size="{WORD_SIZE}"'
+            yield f"<text {place}>{_escape(shape.word)}</text>"
 
     def _draw_box(self, shape: Shape) -> str:
         """A part of speech has no box, unless a pattern has picked it out."""
