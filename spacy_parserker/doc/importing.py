@@ -19,8 +19,6 @@ from ..trees.tree import Tree
 from . import extensions
 from .placing import make_record
 from .records import write_records
-from .replacing import check_sentence, replace_tree
-from .sentences import DocSentence
 
 if TYPE_CHECKING:
     import nltk
@@ -72,6 +70,10 @@ def set_tree(
     prefix: str = "",
 ) -> None:
     """Put a bracketed string or an ``nltk.Tree`` on a sentence, in place of any tree it has."""
+    # Reading a treebank needs neither of these, and they import a part of the model.
+    from .replacing import check_sentence, replace_tree
+    from .sentences import DocSentence
+
     if not isinstance(sentence, Span | Doc) or not len(sentence):
         raise ParserkerError("This takes one sentence. Give it a Span, such as one from doc.sents.")
     span = sentence[:]

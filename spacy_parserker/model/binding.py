@@ -19,6 +19,9 @@ _EITHER = {
     "VB": ("VERB", "AUX"), "IN": ("ADP", "SCONJ"), "TO": ("ADP", "PART"), "DT": ("DET", "PRON"),
     "WD": ("DET", "PRON"), "RB": ("ADV", "PART"),
 }  # fmt: skip
+_IN_CLAUSES = ("nsubj", "csubj", "obj", "iobj", "obl", "ccomp", "xcomp", "aux", "cop", "expl")
+_IN_NOUN_PHRASES = ("nmod", "amod", "nummod", "det", "acl", "appos", "flat", "case")
+_OF_CLAUSES = ("csubj", "ccomp", "advcl", "acl")
 _FINITE = ("MD", "VBD", "VBP", "VBZ")
 BARRED = 1e3  # What a relation's score loses if a function tag rules it out.
 
@@ -52,7 +55,8 @@ def add_arcs(head: ArcHead, vectors: Vectors, tree: Tree, terms: Terms) -> Tree:
             arcs.traits, own.arcs.pos, arcs.pos, tree.tags, strict=True
         )
     )
-    arcs = arcs._replace(traits=tuple(traits), roles=fit_roles(arcs, binder.list_understood()))
+    arcs = arcs._replace(traits=tuple(traits))
+    arcs = arcs._replace(roles=fit_roles(arcs, binder.list_understood()))
     phrases = (
         x._replace(functions=tuple(t for t in x.functions if (x[:2], t) not in binder.displaced))
         for x in tree.phrases
@@ -69,10 +73,8 @@ class _Binder:
 
     def __init__(self, tree: Tree, free: Arcs, terms: Terms, relations: list[str]) -> None:
         self.tree, self.free, self.terms = tree, free, terms
-        self.fits = {
-            tag: np.array([x.startswith(names) for x in relations])
-            for tag, names in RELATIONS.items()
-        }
+        self.relations = relations
+        self.fits = {tag: self._mark(names) for tag, names in RELATIONS.items()}
         self.wanted = {
             x[:2]: tag
             for x in tree.phrases
@@ -83,7 +85,8 @@ class _Binder:
 
     def choose_heads(self, _: int, scores: np.ndarray) -> np.ndarray:
         tree, free = self.tree, self.free
-        self.skeleton = skeleton = fitting.Skeleton(tree, scores, self.wanted)
+        dependents = {*self.wanted, *fitting.list_dependents(tree, self.terms.firm)}
+        self.skeleton = skeleton = fitting.Skeleton(tree, scores, dependents)
         strict = {skeleton.find_top(span): tag for span, tag in self.wanted.items()}
         self.raised = {i for i in fitting.find_raised(free, skeleton) if strict.get(i) != "OBJ"}
         kept = fitting.find_crossing(tree, free, skeleton, self.terms.firm)
@@ -99,7 +102,7 @@ class _Binder:
 
     def choose_names(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each token's relation and part of speech, given the relations' [tokens, relations]."""
-        find_top, is_barred = self.skeleton.find_top, np.zeros(scores.shape, bool)
+        find_top, is_barred, pos = self.skeleton.find_top, np.zeros(scores.shape, bool), self._tag()
         granted = {
             (find_top(span), tag)
             for span, tag in self.wanted.items()
@@ -117,13 +120,34 @@ class _Binder:
                 self.displaced.add((span, tag))
             else:
                 is_barred[word] = ~self.fits[tag]
-        return (scores - BARRED * is_barred).argmax(1), np.array([*map(POS.index, self._tag())])
+        scores = scores - BARRED * (2 * is_barred + self._find_misplaced(pos))
+        return scores.argmax(1), np.array([*map(POS.index, pos)])
 
     def list_understood(self) -> list[Role]:
         """The roles that raised subjects have in their own clauses."""
         tops, owners = self.skeleton.tops, self.skeleton.owners
         subjects = {self.skeleton.find_top(x) for x, tag in self.wanted.items() if tag == "SBJ"}
         return [Role(int(tops[owners[i]]), i, "nsubj") for i in self.raised & subjects]
+
+    def _mark(self, names: tuple[str, ...]) -> np.ndarray:
+        """For each relation, whether it is one of these, or a kind of one."""
+        return np.array([x.startswith(names) for x in self.relations])
+
+    def _find_misplaced(self, pos: list[str]) -> np.ndarray:
+        """[tokens, relations]: those that the categories in and under a firm phrase rule out."""
+        found = np.zeros((len(pos), len(self.relations)), bool)
+        largest = dict(zip(self.skeleton.tops[:0:-1], self.skeleton.spans[:0:-1], strict=True))
+        for word, (owner, head) in enumerate(zip(self.skeleton.owners, self.heads, strict=True)):
+            span = self.skeleton.spans[owner]
+            if span in self.terms.firm and span[0] <= head < span[1]:
+                category = fitting.name_innermost(self.tree, span)
+                if category == "NP":
+                    found[word] = self._mark(_IN_CLAUSES)
+                elif category in ("S", "VP") and pos[head] == "VERB":
+                    found[word] = self._mark(_IN_NOUN_PHRASES)
+                if word in largest and self.tree.chains[largest[word]][0].label == "NP":
+                    found[word] |= self._mark(_OF_CLAUSES)
+        return found
 
     def _is_exempt(self, word: int) -> bool:
         """Whether it is a subject only to the phrases, as is the "there" of "there is"."""

@@ -60,7 +60,8 @@ def correct(
     if "arcs" not in network.heads:
         return tree
     own = _find_phrases(network, vectors._replace(sentences=[sentence]), Corrections(), limits)
-    firm = {*tree.chains} - {*own.chains} | {*(() if said.is_whole else said.chains)}
+    firm = {x[:2] for x in {x[:3] for x in tree.phrases} - {x[:3] for x in own.phrases}}
+    firm.update(() if said.is_whole else said.chains)
     terms = Terms(firm, granted, denied, dict(said.tags))
     return add_arcs(cast(ArcHead, network.heads["arcs"]), vectors, tree, terms)
 

@@ -9,28 +9,31 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ..analysis.content_heads import find_content_heads
 from ..trees.arcs import Arcs
 from ..trees.tree import Bounds, Tree
 from .arborescence import best_heads
+
+_RULED = ("S", "SINV", "SQ", "VP", "PP")
 
 
 class Skeleton:
     """A tree's phrases, and the head word that some scores give each.
 
-    arguments: the bounds of the phrases that may not head the phrase above them.
+    dependents: the bounds of the phrases and words that may not head the phrase above them.
     spans: the sentence, and then each phrase that has a word, in pre-order.
     inside: [spans, tokens].
     tops: each span's head word.
     owners: for each token, the smallest span that it is in and does not head. The root's is 0.
     """
 
-    def __init__(self, tree: Tree, scores: np.ndarray, arguments: Collection[Bounds] = ()) -> None:
+    def __init__(self, tree: Tree, scores: np.ndarray, dependents: Collection[Bounds] = ()) -> None:
         phrases = (x[:2] for x in tree.phrases if x.label and tree.count_words(x.start, x.end))
         self.spans = [*dict.fromkeys([(0, len(tree.tokens)), *phrases])]
         places, (starts, ends) = np.arange(len(scores)), np.array(self.spans).T
         self.inside = (starts[:, None] <= places) & (places < ends[:, None])
         self.is_word = np.isin(places, tree.words)
-        heads = self._connect(scores, arguments)
+        heads = self._connect(scores, dependents)
         self.tops = (self.inside & ~(self.inside[:, heads] & (heads >= 0))).argmax(1)
         is_under = self.inside & (self.tops[:, None] != places)
         self.owners = (is_under * np.arange(len(self.spans))[:, None]).max(0)
@@ -48,20 +51,40 @@ class Skeleton:
         allowed[places, self.tops[self.owners]] = True
         return allowed
 
-    def _connect(self, scores: np.ndarray, arguments: Collection[Bounds]) -> np.ndarray:
+    def _connect(self, scores: np.ndarray, dependents: Collection[Bounds]) -> np.ndarray:
         """The best tree in which each span is connected, and nothing hangs from punctuation."""
-        inside, n = self.inside.astype(np.float64), len(scores)
+        inside = self.inside.astype(np.float64)
         # Any tree leaves each span at least once, and just once if the span is connected.
         faults = inside.T @ (1 - inside)
         np.fill_diagonal(faults, inside.sum(0))
-        faults = (faults + ~self.is_word) * (len(arguments) + 1)
+        faults = (faults + ~self.is_word) * (len(dependents) + 1)
         sizes = (self.inside & self.is_word).sum(1)
-        for own in map(self.spans.index, arguments):
-            above = np.flatnonzero(self.inside[:, self.inside[own]].all(1) & (sizes > sizes[own]))
-            if above.size:
-                leaves = ~self.inside[above[-1]] | np.eye(n, dtype=bool)
-                faults += self.inside[own][:, None] & leaves
+        for start, end in dependents:
+            is_larger = sizes > self.is_word[start:end].sum()
+            if (above := np.flatnonzero(self.inside[:, start:end].all(1) & is_larger)).size:
+                faults[start:end] += ~self.inside[above[-1]]
+                faults[range(start, end), range(start, end)] += 1
         return best_heads(scores - faults * _outweigh(scores))
+
+
+def list_dependents(tree: Tree, spans: Collection[Bounds]) -> list[Bounds]:
+    """The children that the head rules pass over, in the clauses and verb phrases among ``spans``.
+
+    A model that read "like an arrow" as a PP cannot tell which word heads it as a VP.
+    """
+    tops = find_content_heads(tree)
+    return [
+        (start, end)
+        for span, children in tree.inner_spans.items()
+        if span in spans and name_innermost(tree, span) in _RULED
+        for start, end in children
+        if not start <= tops[span] < end
+    ]
+
+
+def name_innermost(tree: Tree, span: Bounds) -> str:
+    """The category of the lowest phrase over a span."""
+    return next((x.label for x in reversed(tree.chains.get(span, ())) if x.label), "")
 
 
 def choose_among(scores: np.ndarray, allowed: np.ndarray) -> np.ndarray:
@@ -119,7 +142,7 @@ def find_conventional(tree: Tree, free: Arcs, skeleton: Skeleton) -> set[int]:
             for word in range(end, skeleton.spans[clause][1]):
                 if heads[top] == word:
                     found.add(int(top))
-                if heads[word] == top and (top in copular or relations[word] == "case"):
+                if heads[word] == top and (top in copular or relations[word] in ("case", "nsubj")):
                     found.add(word)
     return found
 

@@ -1,4 +1,5 @@
 """Users' spans with white space or punctuation at their ends."""
+# ruff: noqa: F811
 
 from itertools import combinations
 from pathlib import Path
@@ -9,6 +10,7 @@ from spacy.tokens import Doc
 from spacy_parserker import draw
 
 from ..invariants import check
+from ..random_model import random_model  # noqa: F401
 
 LABELLED = str(Path(__file__).parents[1] / "fixtures/v3/labelled")
 
@@ -20,8 +22,9 @@ def list_pairs(size):
 
 
 @pytest.mark.parametrize("text", ["Paris|\n", " |(|Yes|!|\n", "\t|go|\n|home|."])
-def test_each_span_is_a_node_with_a_head(make_nlp, text):
-    nlp = make_nlp(pretrained=LABELLED, brackets="mine")
+@pytest.mark.parametrize("has_labeller", [False, True])
+def test_each_span_is_a_node_with_a_head_and_no_x(make_nlp, random_model, has_labeller, text):
+    nlp = make_nlp(pretrained=random_model if has_labeller else LABELLED, brackets="mine")
     words, docs = text.split("|"), []
     for pair in list_pairs(len(words)):
         docs.append(Doc(nlp.vocab, words, sent_starts=[not i for i in range(len(words))]))
@@ -29,5 +32,8 @@ def test_each_span_is_a_node_with_a_head(make_nlp, text):
     for doc in nlp.pipe(docs):
         check(doc, binary=False)
         for span in (x for x in doc.spans["mine"] if any(token.is_alpha for token in x)):
-            assert span._.head_word.is_alpha and span._.head_word in span
+            # A random model's arcs may well make a mark the head.
+            assert (span._.head_word.is_alpha or has_labeller) and span._.head_word in span
             assert span._.head_word.text in str(draw(span, heads=True))
+            if 1 < sum(not x.is_space for x in span) < sum(not x.is_space for x in doc):
+                assert not span._.parse_string.startswith("(X "), (doc.text, span.text)

@@ -90,6 +90,13 @@ def test_a_subject_never_heads_its_clause():
     assert fitting.Skeleton(tree, scores, [(0, 1)]).tops[0] == 1
 
 
+def test_a_verb_heads_a_verb_phrase_that_a_person_made():
+    tree, _, scores = prefer("(VP (VBP like) (NP (DT an) (NN arrow)))", [2, 2, -1])
+    assert not fitting.list_dependents(tree, [(1, 3)])
+    skeleton = fitting.Skeleton(tree, scores, fitting.list_dependents(tree, [(0, 3)]))
+    assert fitting.choose_among(scores, skeleton.list_allowed()).tolist() == [-1, 2, 0]
+
+
 def test_a_crossing_arc_stays_unless_a_person_shut_it_in():
     text = "(S (NP (D A) (N boat)) (VP (V came) (PP (I with) (N oars))))"
     tree, free, scores = prefer(text, [1, 2, -1, 4, 1])
