@@ -476,7 +476,7 @@ commands:
       - >-
         python -m project.scripts evaluate-english --model "${vars.english_model}"
         --masc "${vars.masc}" --gum "${vars.gum}" --treebank "${vars.treebank}"
-        --precision "${vars.precision}"
+        --precision "${vars.precision}" --cache "${vars.cache}"
 
   - name: convert
     help: "Write the trees to training/gold.spacy, for spacy evaluate"

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .doc.chunking import chunks
     from .doc.exporting import distances, draw, to_binary, to_forest, to_json, to_nltk
-    from .doc.importing import from_tree, read_treebank
+    from .doc.importing import from_tree, read_treebank, set_tree
     from .doc.matching import find_pattern, match_pattern
     from .doc.measuring import complexity
+    from .doc.predicates import find_predicates
     from .doc.selecting import find_phrases, without_clauses
     from .indexes.search import open_index
     from .training.api import train
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "register_extensions", "transformer_config", "train",
-    "from_tree", "read_treebank", "open_index",
+    "from_tree", "set_tree", "read_treebank", "open_index", "find_predicates",
     "find_pattern", "match_pattern", "find_phrases", "without_clauses", "chunks", "complexity",
     "distances", "draw", "to_binary", "to_forest", "to_json", "to_nltk",
 ]  # fmt: skip
@@ -45,7 +46,15 @@ def __getattr__(name: str) -> Any:
         return import_module(".indexes.search", __name__).open_index
     if name == "train":
         return import_module(".training.api", __name__).train
-    modules = "selecting", "matching", "chunking", "measuring", "exporting", "importing"
+    modules = (
+        "selecting",
+        "matching",
+        "chunking",
+        "measuring",
+        "exporting",
+        "importing",
+        "predicates",
+    )
     for module in modules if name in __all__ else ():
         if found := getattr(import_module(f".doc.{module}", __name__), name, None):
             return found

@@ -90,6 +90,7 @@ def relearn_labels(network: Network, lessons: Sequence[Lesson], width: int) -> N
     if "labeller" in network.heads:
         del network.heads["labeller"]
     add_labeller(network, width=width)
+    network.add_head("grammar").learn([lesson.sentence for lesson in lessons], trees)
     functions = network.add_head("functions", names=sorted(list_names(trees)))
     if isinstance(earlier, FunctionHead):
         functions.take_over(earlier)

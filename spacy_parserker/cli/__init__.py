@@ -8,16 +8,19 @@ from .chunk import chunk
 from .download import download
 from .draw import draw
 from .evaluate import evaluate
+from .extract import extract
 from .index import index
 from .measure import measure
 from .parse import parse
 from .search import search
+from .serve import serve
 from .train import train
 
 app = typer.Typer(
     help="Constituency parsing from raw text.", add_completion=False, rich_markup_mode=None
 )
-for command in parse, draw, chunk, measure, index, search, train, evaluate, benchmark, download:
+COMMANDS = parse, extract, draw, serve, chunk, measure, index, search, train, evaluate
+for command in *COMMANDS, benchmark, download:
     app.command()(command)
 
 

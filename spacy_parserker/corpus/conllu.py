@@ -17,7 +17,7 @@ from ..files import read_text
 from ..render.conllu import Written, as_field, list_written, to_conllu
 from ..treebanks.brackets import report_bad_tree
 from ..treebanks.columns import number_lines
-from ..treebanks.conllu import _read_sentence, _split_sentences
+from ..treebanks.conllu import read_sentence, split_sentences
 from .streaming import BATCH_CHARACTERS, DOCUMENT, gather, parse_stream
 
 _NAME = re.compile(r"#\s*sent_id\s*=\s*(\S+)")
@@ -92,12 +92,12 @@ def _read_given(file: Path, reading: Reading) -> Iterator[_Given]:
     text = read_text(file, reading.encoding)
     names = [(number, found[1]) for number, x in number_lines(text) if (found := _NAME.match(x))]
     names.reverse()
-    for lines in _split_sentences(text):
+    for lines in split_sentences(text):
         name = ""
         while names and names[-1][0] < lines[0][0]:
             name = names.pop()[1]
         try:
-            words, tokens, sizes = _read_sentence(lines, str(file))
+            words, tokens, sizes = read_sentence(lines, str(file))
         except ParserkerError as error:
             report_bad_tree(error, reading.skip_bad_trees)
             continue

@@ -1,7 +1,5 @@
 """A table of syntactic complexity, as CSV with a row for each document."""
 
-import csv
-import io
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.complexity import COLUMNS, Measures, measure_trees
 from ..documents.reading import Document, Reading
+from .spreadsheets import name_document, write_cells
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -58,11 +57,5 @@ def write_rows(measured: Iterable[tuple[Document, Measures]]) -> Iterator[str]:
 
 
 def _write_row(document: Document, measures: Measures) -> str:
-    place = document.file or "input"
-    name = document.id or (place if document.number is None else f"{place}:{document.number}")
-    if name.lstrip().startswith(tuple("=+-@＝＋－＠")):  # A spreadsheet would run it as a formula.
-        name = f"'{name}"
-    # The name is always quoted, as some spreadsheets also end a cell at a semicolon or a tab.
-    csv.writer(cell := io.StringIO(), quoting=csv.QUOTE_ALL, lineterminator=",").writerow([name])
     numbers = ("" if x is None else str(round(x, 4)) for x in map(measures.get, COLUMNS))
-    return f"{cell.getvalue()}{','.join(numbers)}\n"
+    return f"{write_cells([name_document(document)])[:-1]},{','.join(numbers)}\n"

@@ -32,7 +32,7 @@ def draw(
     pattern: str | None = None,
     prefix: str = "",
 ) -> Drawing:
-    """A drawing that shows in a notebook, prints as text, and has ``.svg`` and ``.html``.
+    """A drawing that shows in a notebook, prints as text, and has ``.svg``, ``.png`` and more.
 
     It can mark each phrase's ``head_word``, and the matches of a pattern.
     """

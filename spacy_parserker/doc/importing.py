@@ -124,6 +124,6 @@ def to_doc(tree: Tree, vocab: Vocab, prefix: str) -> Doc:
     for token, lemma in zip(doc, attributes.get("lemma", ()), strict=False):
         token.lemma_ = lemma
     for token, features in zip(doc, attributes.get("morph", ()), strict=False):
-        token.set_morph(features)
+        token.set_morph(features)  # type: ignore[attr-defined]
     write_records(doc, prefix, [make_record(tree, doc[:], [*doc])])
     return doc

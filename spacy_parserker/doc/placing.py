@@ -63,7 +63,7 @@ def build_record(
         own = [x for x in span if not x.text.isspace()]
         wide = span.start_char - at, span.end_char - at
         if rows and len(own) == len(offsets):  # The root may have more white space than it.
-            rows.setdefault(wide, (*rows[0, size][:2], (), ()))
+            rows.setdefault(wide, rows[0, size])
         elif 0 < len(own) < len(span):
             tight = own[0].idx - at, own[-1].idx + len(own[-1]) - at
             rows = _take_in_space(rows, tight, wide)
@@ -111,7 +111,7 @@ def _take_in_space(rows: dict[Bounds, _Row], tight: Bounds, wide: Bounds) -> dic
     """Add a row for a node with the white space at its ends, and widen the rows above it."""
     if tight not in rows:  # It has no word.
         return rows
-    widened: dict[Bounds, _Row] = {wide: (*rows[tight][:2], (), ())}
+    widened: dict[Bounds, _Row] = {wide: rows[tight]}
     for (start, end), row in rows.items():
         if start <= tight[0] and tight[1] <= end and (start, end) != tight:
             start, end = min(start, wide[0]), max(end, wide[1])

@@ -187,6 +187,9 @@ class Supervised(Objective):
                 del network.heads[name]
         if not keep or "labeller" in heads:
             add_labeller(network)
+        if not keep or "grammar" in heads:
+            grammar = network.heads["grammar"] if keep else network.add_head("grammar")
+            grammar.learn([lesson.sentence for lesson in lessons], trees)
         if keep:
             adviser = network.add_head("adviser", labels=len(book.labels))
             adviser.rate_factor = HASTENED

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..chart import Nodes
-from ..chart.ranking import log_total, rank_trees
+from ..chart import Chart, Nodes
+from ..chart.ranking import Ranked, log_total, rank_trees
 from ..trees.tree import Bounds, Tree
 from .assembling import assemble
 from .decoding import FORCED, forced_scores, read_nodes, whole_parts
@@ -19,7 +19,8 @@ from .vectors import Vectors
 
 MOST_WORDS = 200  # A score is held for each of a sentence's n^3 / 6 possible nodes.
 MOST_TREES = 1000
-SPARE = 10  # Some binary trees turn out to have the same phrases, once they are labelled whole.
+SPARE = 30  # More binary trees than k are labelled, as some will be ill formed and some alike.
+DOUBT = 6.0  # A span may be a phrase if its log odds against that are less.
 
 
 def find_best_trees(
@@ -31,33 +32,90 @@ def find_best_trees(
     """
     if not sentence.words:
         return [(network.parse([sentence], encoded)[0], 1.0)]
-    book, parts = network.book, whole_parts([sentence])
-    vectors = network.shared([sentence], encoded)
-    forced, chart = forced_scores([sentence], parts), network.chart(vectors)
-    weights, n = chart.weigh_nodes(0), len(sentence.words)
-    weigh = partial(network.weigh_labels, vectors)
-
-    def describe(start: int, end: int) -> Sequence[object]:
-        """Whether the span is a phrase at each split, as far as can be told with no parent."""
-        if book is None or end - start == n or forced[0, start, end]:
-            return [True] * (end - start - 1)
-        nodes = _as_nodes([(start, split, end) for split in range(start + 1, end)], encoded.device)
-        labels = weigh(nodes, chart.bit_scores(nodes), nodes.is_leaf, False).argmax(1)
-        return [label > 0 or None for label in labels.tolist()]
-
+    book, vectors = network.book, network.shared([sentence], encoded)
+    chart, forced = network.chart(vectors), forced_scores([sentence], whole_parts([sentence]))
+    weights = chart.weigh_nodes(0)
     temperature = book.calibration.tree_temperature if book and book.calibration else 1.0
-    total = log_total(weights / temperature)
-    candidates = rank_trees(weights, describe, 2 * k + SPARE if book else k)
+    describe = partial(_describe, network, vectors, chart, forced[0])
+    binary = rank_trees(weights, describe, k + SPARE if book else k)
+    # Any that score far less miss a span that is forced.
+    binary = [x for x in binary if x.score > binary[0].score - FORCED / 2]
+    candidates = []
+    for ranked in binary:
+        nodes = _as_nodes(ranked.nodes, encoded.device)
+        for wanted in _list_variants(ranked, binary[0]) if book else [None]:
+            is_first = ranked is binary[0]
+            odds, fit = _label(network, vectors, chart, nodes, forced[0], wanted, is_first)
+            candidates.append((ranked.score / temperature, fit, nodes, odds))
+    # A tree loses by as much as its labels fit together worse than the first one's.
+    scores = [score + min(fit - candidates[0][1], 0) for score, fit, *_ in candidates]
+    total = max(log_total(weights / temperature), np.logaddexp.reduce(scores))
     found: dict[frozenset[Bounds], tuple[Tree, float]] = {}
-    for ranked in candidates:
-        if len(found) == k or ranked.score < candidates[0].score - FORCED / 2:
-            break  # The rest miss a span that is forced.
-        own = read_nodes(chart, _as_nodes(ranked.nodes, encoded.device), parts, forced, book, weigh)
-        tree = assemble(sentence, own, chart.bits, book.marks if book else None)
-        spans = frozenset(x[:2] for x in own[0].phrases if x.end - x.start > 1)
-        probability = min(float(np.exp(ranked.score / temperature - total)), 1.0)
-        found.setdefault(spans, (tree, probability))
+    used: set[int] = set()  # A binary tree gives one of its variants.
+    for place in np.argsort(-np.array(scores), kind="stable"):
+        _, _, nodes, odds = candidates[place]
+        if len(found) < k and id(nodes) not in used:
+            tree = _read_tree(network, sentence, chart, forced, nodes, odds)
+            spans = frozenset(x[:2] for x in tree.phrases if tree.count_words(*x[:2]) > 1)
+            if spans not in found:
+                found[spans] = tree, min(float(np.exp(scores[place] - total)), 1.0)
+                used.add(id(nodes))
     return [(_add_functions(network, vectors, tree), chance) for tree, chance in found.values()]
+
+
+def _describe(
+    network: Network, vectors: Vectors, chart: Chart, forced: Tensor, start: int, end: int
+) -> Sequence[object]:
+    """Whether a span may be a phrase at each split. Trees that differ in no such span are one."""
+    if network.book is None or end - start == len(vectors.words) or forced[start, end]:
+        return [True] * (end - start - 1)
+    nodes = _as_nodes([(start, x, end) for x in range(start + 1, end)], vectors.words.device)
+    odds = network.weigh_labels(vectors, nodes, chart.bit_scores(nodes), nodes.is_leaf, False)
+    return [likely or None for likely in (odds[:, 1:].amax(1) > odds[:, 0] - DOUBT).tolist()]
+
+
+def _list_variants(ranked: Ranked, first: Ranked) -> list[Bounds | None]:
+    """A tree is labelled freely, and again with its widest new span made a phrase.
+
+    The labeller leans to the reading that the model prefers, and would often dissolve that span.
+    """
+    known = {(start, end) for start, _, end in first.nodes}
+    new = [(start, end) for start, _, end in ranked.nodes if (start, end) not in known]
+    return [None, max(new, key=lambda x: x[1] - x[0])] if new else [None]
+
+
+def _label(
+    network: Network,
+    vectors: Vectors,
+    chart: Chart,
+    nodes: Nodes,
+    forced: Tensor,
+    wanted: Bounds | None,
+    is_first: bool,
+) -> tuple[Tensor | None, float]:
+    """A tree's odds for its labels, and how well they fit together. The first is the parser's."""
+    if network.book is None:
+        return None, 0.0
+    needed = forced > FORCED
+    needed[0, -1] |= len(vectors.words) > 1
+    needed[wanted or (0, 0)] = True
+    needs_category = needed.to(nodes.start.device)[nodes.start, nodes.end]
+    odds = network.weigh_labels(vectors, nodes, chart.bit_scores(nodes), needs_category)
+    agreed, [fit] = network.reconcile(nodes, odds)
+    return odds if is_first and not vectors.sentences[0].required else agreed, fit
+
+
+def _read_tree(
+    network: Network,
+    sentence: Sentence,
+    chart: Chart,
+    forced: Tensor,
+    nodes: Nodes,
+    odds: Tensor | None,
+) -> Tree:
+    book, weigh = network.book, None if odds is None else lambda *_: odds
+    own = read_nodes(chart, nodes, whole_parts([sentence]), forced, book, weigh)
+    return assemble(sentence, own, chart.bits, book.marks if book else None)
 
 
 def _add_functions(network: Network, vectors: Vectors, tree: Tree) -> Tree:

@@ -85,12 +85,12 @@ def _find_phrases(network: Network, vectors: Vectors, said: Corrections, limits:
 
     def weigh(nodes: Nodes, bits: Tensor, needs_category: Tensor) -> Tensor:
         odds = network.weigh_labels(vectors, nodes, bits, needs_category)
-        if not (tags and book):
-            return odds
-        spans = zip(nodes.start.tolist(), nodes.end.tolist(), strict=True)
-        wanted = np.array([tags.get(a, "") if b - a == 1 else "" for a, b in spans])[:, None]
-        is_other = (wanted != "") & (wanted != np.array([label.tag for label in book.labels]))
-        return odds - OTHER_TAG * to_device(is_other, odds.device)
+        if tags and book:
+            spans = zip(nodes.start.tolist(), nodes.end.tolist(), strict=True)
+            wanted = np.array([tags.get(a, "") if b - a == 1 else "" for a, b in spans])[:, None]
+            is_other = (wanted != "") & (wanted != np.array([label.tag for label in book.labels]))
+            odds = odds - OTHER_TAG * to_device(is_other, odds.device)
+        return network.reconcile(nodes, odds)[0] if sentence.required else odds
 
     if not book:  # Every node is a phrase, so a removed one's span is forbidden.
         removed = {sentence.words_within(*x) for x in said.closed} - {*sentence.required}

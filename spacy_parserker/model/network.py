@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from ..chart import Chart, Nodes
@@ -17,6 +18,7 @@ from .heads.arcs import ArcHead
 from .heads.base import Head
 from .heads.categories import CodeBook, find_wrong_kinds
 from .heads.functions import FunctionHead
+from .heads.grammar import Grammar
 from .heads.hashing import HashLayer
 from .heads.labeller import Labeller
 from .sentence import Sentence
@@ -28,6 +30,7 @@ HEADS: dict[str, type[Head]] = {
     "categories": CodeBook,
     "labeller": Labeller,
     "adviser": Adviser,
+    "grammar": Grammar,
     "functions": FunctionHead,
     "arcs": ArcHead,
 }
@@ -102,7 +105,15 @@ class Network(nn.Module):
 
     def parse_vectors(self, vectors: Vectors, limits: Limits | None = None) -> list[Tree]:
         """The same, from the shared layers' vectors."""
-        make_chart, weigh = partial(self.make_chart, vectors), partial(self.weigh_labels, vectors)
+
+        def weigh(nodes: Nodes, bits: Tensor, needs_category: Tensor) -> Tensor:
+            odds = self.weigh_labels(vectors, nodes, bits, needs_category)
+            if forced := [i for i, sentence in enumerate(vectors.sentences) if sentence.required]:
+                rows = torch.isin(nodes.sentence, to_device(np.array(forced), odds.device))
+                odds[rows] = self.reconcile(Nodes(*(x[rows] for x in nodes)), odds[rows])[0]
+            return odds
+
+        make_chart = partial(self.make_chart, vectors)
         trees = decode(
             vectors.sentences, make_chart, limits or Limits(), self.hash.bits, self.book, weigh
         )
@@ -138,6 +149,15 @@ class Network(nn.Module):
         if "adviser" in self.heads:
             return book.take_advice(odds.detach(), self.heads["adviser"](vectors, nodes))
         return odds
+
+    def reconcile(self, trees: Nodes, odds: Tensor) -> tuple[Tensor, list[float]]:
+        """Odds whose best labels agree with each other, and how well each tree's do, as a log."""
+        grammar = cast(Grammar | None, self.named_heads.get("grammar"))
+        if not (grammar and self.book):
+            return odds, [0.0] * len(trees.sentence.unique())
+        chosen, scores = grammar.choose(self.book.labels, trees, odds)
+        places = to_device(np.array(chosen, np.int64), odds.device)
+        return torch.zeros_like(odds).scatter_(1, places[:, None], 1), scores
 
     def finish(self, vectors: Vectors, trees: list[Tree]) -> list[Tree]:
         """Let each head add to the trees that the chart gave."""

@@ -31,9 +31,9 @@ def read_tokens(
     text: str, source: str, skip_bad: bool = False
 ) -> Iterator[tuple[list[str], list[bool]]]:
     """Each sentence's tokens as they were written, and whether a space follows each."""
-    for lines in _split_sentences(text):
+    for lines in split_sentences(text):
         try:
-            tokens = _read_sentence(lines, source).tokens
+            tokens = read_sentence(lines, source).tokens
         except ParserkerError as error:
             report_bad_tree(error, skip_bad)
             continue
@@ -49,10 +49,10 @@ def read_trees(
     as_words: take contractions apart, as the treebank does: "de el" for "del".
     """
     unstated, filled = find_unstated(text), _find_filled(text)
-    for lines in _split_sentences(text):
+    for lines in split_sentences(text):
         origin = f"{source}, line {lines[0][0]}"
         try:
-            rows, tokens, sizes = _read_sentence(lines, source)
+            rows, tokens, sizes = read_sentence(lines, source)
             words = [_make_word(row) for row in rows]
             phrases = make_phrases(words, origin)
         except ParserkerError as error:
@@ -130,7 +130,7 @@ def _read_roles(rows: list[Token]) -> tuple[Role, ...] | None:
     return tuple(Role(*pair, found[pair]) for pair in sorted(found) if pair[0] != pair[1])
 
 
-def _split_sentences(text: str) -> Iterator[Lines]:
+def split_sentences(text: str) -> Iterator[Lines]:
     """A sentence ends at a blank line, or where the numbers begin again."""
     lines: Lines = []
     for number, line in number_lines(text + "\n"):
@@ -145,7 +145,7 @@ def _split_sentences(text: str) -> Iterator[Lines]:
             lines.append((number, line))
 
 
-def _read_sentence(lines: Lines, source: str) -> _Sentence:
+def read_sentence(lines: Lines, source: str) -> _Sentence:
     rows = [_read_row(line, f"{source}, line {number}") for number, line in lines]
     words = [row for row in rows if isinstance(row["id"], int)]
     tokens, sizes, covered = [], [], 0

@@ -89,7 +89,7 @@ def test_each_conjunct_is_an_argument():
     assert texts(found) == ["We met the mayor, a clerk and Ann"]
 
 
-def test_a_relative_clause_keeps_its_pronoun_unless_it_is_a_remark_on_a_name():
+def test_a_relative_clause_becomes_a_sentence_only_if_certain_things_are_meant():
     found = read(
         "Every>pupil:det pupil>won:nsubj who>sat:nsubj/Rel sat>pupil:acl:relcl/Fin "
         "and>passed:cc passed>sat:conj/Fin won",
@@ -103,6 +103,12 @@ def test_a_relative_clause_keeps_its_pronoun_unless_it_is_a_remark_on_a_name():
         "left>Ann:nsubj",
     )
     assert (found["left"].text, found["left"].arguments) == ("Ann left", ["nsubj=Ann"])
+    found = read(
+        "The>firm:det firm>grew:nsubj that>bought:obj/Rel we>bought:nsubj "
+        "bought>firm:acl:relcl/Fin today>bought:obl grew",
+        "bought>firm:obj",
+    )
+    assert found["bought"].text == "we bought The firm today"
 
 
 def test_a_passive_participle_has_its_noun_but_an_infinitive_has_not():

@@ -35,5 +35,6 @@ def test_each_span_is_a_node_with_a_head_and_no_x(make_nlp, random_model, has_la
             # A random model's arcs may well make a mark the head.
             assert (span._.head_word.is_alpha or has_labeller) and span._.head_word in span
             assert span._.head_word.text in str(draw(span, heads=True))
-            if 1 < sum(not x.is_space for x in span) < sum(not x.is_space for x in doc):
+            if sum(not x.is_space for x in span) > 1:
+                assert span._.labels
                 assert not span._.parse_string.startswith("(X "), (doc.text, span.text)

@@ -32,6 +32,13 @@ def test_labelled_trees(make_nlp, model):
     assert functions == {"Last week": ("TMP",), "the crew": ("SBJ",), "in Oslo": ("LOC",)}
 
 
+def test_both_readings_are_among_the_first_trees(make_nlp):
+    nlp = make_nlp(pretrained="en_labelled")
+    best = nlp.get_pipe("parserker").best_trees(nlp("I saw the man with the telescope."), 3)
+    assert any("(NP (NP (DT the) (NN man)) (PP" in x.tree for x in best)
+    assert any("(NP (PRP I)) (VP (VBD saw) (NP (DT the) (NN man)) (PP" in x.tree for x in best)
+
+
 def test_only_phrases_are_in_doubt_and_alike_in_any_batch(make_nlp):
     nlp = make_nlp(pretrained="en_labelled_small")
     for doc in nlp.pipe(["Hello", *KNOWN]):

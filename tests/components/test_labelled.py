@@ -14,7 +14,7 @@ from spacy_parserker.doc.references import reference_doc
 from spacy_parserker.doc.texts import sentence_doc
 from spacy_parserker.errors import ParserkerError
 from spacy_parserker.model.heads.anchors import anchor_codes
-from spacy_parserker.model.heads.categories import OFTEN, CodeBook
+from spacy_parserker.model.heads.categories import OFTEN, CodeBook, find_wrong_kinds
 from spacy_parserker.treebanks.brackets import read_trees
 from spacy_parserker.trees.labels import ADDED, Label
 
@@ -210,9 +210,13 @@ def test_a_rare_label_must_be_clearly_the_nearest_and_stays_rare_when_stored():
     bits, no = torch.tensor([[-1.0, 0.5], [-9, 9]]), torch.zeros(2, dtype=torch.bool)
     assert book.get_extra_state().shape == (2, 2 * OFTEN + 2)
     for same in book, make_book(labels, book.get_extra_state()):
-        assert same(bits, no, no).tolist() == [1, 3]
+        assert choose(same, bits, no, no) == [1, 3]
     # Weights that list each code once are read by distance alone.
-    assert make_book(labels, met)(bits, no, no).tolist() == [3, 3]
+    assert choose(make_book(labels, met), bits, no, no) == [3, 3]
+
+
+def choose(book, bits, is_leaf, needs_category):
+    return book(bits, find_wrong_kinds(is_leaf, needs_category)).argmax(1).tolist()
 
 
 def make_book(labels, met=None):
@@ -229,7 +233,7 @@ def test_an_unseen_code_takes_the_nearest_ones_label():
     )
     bits = torch.tensor([[1.0, 1, -1], [-1, -1, 1], [-1, -1, 1], [-1, -1, -1]])
     leaf, needed = torch.tensor([[0, 0, 0, 1], [0, 0, 1, 0]], dtype=torch.bool)
-    assert book(bits, leaf, needed).tolist() == [2, 0, 2, 3]
+    assert choose(book, bits, leaf, needed) == [2, 0, 2, 3]
     anchors = anchor_codes(tuple(labels), 16).tolist()
     assert len(set(anchors)) == 4 and anchor_codes(tuple(labels[:3]), 16).tolist() == anchors[:3]
 

@@ -28,7 +28,7 @@ from spacy_parserker.trees.tree import Tree
 from ..assets import find_files
 from ..languages.ud import Varied
 from ..second_stage import SecondStage, relearn_labels
-from .heads import read_ewt
+from .heads import learn_inversions, read_ewt
 from .mix import MAX_TOKENS, Corpora
 
 SPEECHES = 9000  # Sentences of the State of the Union addresses.
@@ -42,7 +42,8 @@ def imitate(
     """EWT keeps its own arcs. All else that the student learns is the teacher's."""
     model, ewt = stage.model, read_ewt(varied.training("en_ewt"))
     arcs = {tree.tokens: tree.arcs for tree in ewt}
-    text = [*arcs, *(tree.tokens for tree in corpora.training_trees(stage.seed))]
+    trees = corpora.training_trees(stage.seed)
+    text = [*arcs, *(tree.tokens for tree in trees)]
     text += _read_speeches(speeches, Random(stage.seed))
     sentences = [Sentence(tokens) for tokens in text if len(tokens) <= MAX_TOKENS]
     large = ParserModel.load(teacher, "fastest").to(model.device)
@@ -64,6 +65,8 @@ def imitate(
     dev = corpora.dev_trees()[::12] + read_ewt(varied.held_out("en_ewt", "dev")[::6])
     stage.run(trainer, keep_trainable(lessons), EPOCHS, Schedule([0.002], 900, dropout=0.0), dev)
     del network.imitating
+    model.encoder.frozen_layers = model.encoder.layers
+    learn_inversions(stage, trees, dev)
 
 
 class _Imitation(Supervised):

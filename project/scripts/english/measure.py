@@ -4,8 +4,12 @@ from dataclasses import replace
 
 from spacy_parserker.benchmarks.timing import table
 from spacy_parserker.evaluation.labelled import LabelledScores
+from spacy_parserker.learning.judging import parse_gold
+from spacy_parserker.learning.views import Views
 from spacy_parserker.model.parser import ParserModel
+from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.treebanks.penn import read_treebank
+from spacy_parserker.trees.labels import collapse
 from spacy_parserker.trees.tree import Phrase, Tree
 
 from ..assets import choose_treebank
@@ -17,15 +21,37 @@ FUNCTIONS = ("SBJ", "PRD", "TMP", "LOC", "MNR", "PRP", "VOC")
 
 
 def measure(given: Variables) -> None:
-    parser, corpora = ParserModel.load(given.model, given.precision), Corpora(given.masc, given.gum)
+    parser, corpora = ParserModel.load(given.model), Corpora(given.masc, given.gum)
+    views = Views(given.cache or None, 0.0, given.precision)
     golds = {
         "news": read_treebank([choose_treebank(given.treebank, given.half)]),
         "MASC": corpora.held_out("masc", given.half),
         "GUM": corpora.held_out("gum", given.half),
     }
-    columns = [score(gold, parser.parse([x.tokens for x in gold])) for gold in golds.values()]
+    columns = []
+    for gold in golds.values():
+        found = parse_gold(parser, views, gold)
+        columns.append(score(gold, found) | score_forced(parser, views, gold, found))
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
     print(table([f"{given.model}, {given.half}", *golds], rows))
+
+
+def score_forced(
+    parser: ParserModel, views: Views, gold: list[Tree], predicted: list[Tree]
+) -> dict[str, str]:
+    """Force each sentence's missed brackets of two words or more, and judge their categories."""
+    verdicts = []
+    for expected, found in zip(gold, predicted, strict=True):
+        plain = Sentence(expected.tokens)
+        wanted, had = (collapse(tree, plain.words) for tree in (expected, found))
+        if missed := [x for x in wanted if x not in had]:
+            forced = Sentence(expected.tokens, None, map(plain.tokens_of, missed))
+            [vectors] = views.read_clean(parser.encoder, [forced.tokens])
+            [tree] = parser.parse_sentences([forced], None, {forced: vectors})
+            labels = collapse(tree, plain.words)
+            verdicts += (labels.get(x) == wanted[x] for x in missed)
+    share = f"{100 * sum(verdicts) / max(len(verdicts), 1):.1f} of {len(verdicts)}"
+    return {"right categories of forced brackets": share}
 
 
 def score(gold: list[Tree], predicted: list[Tree]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Who did what to whom: a tree's predicates, read from its arcs. No word of any language is known.
+"""Who did what to whom: a tree's predicates, read from its arcs.
 
 ``graph`` finds the predicates, ``conjuncts`` what joined ones share, ``arguments`` their phrases,
 ``moods`` how they are meant, and ``wording`` the words of their sentences.
@@ -91,6 +91,9 @@ def _is_particle(graph: Graph, token: int) -> bool:
 
 def _write_text(graph: Graph, clauses: dict[int, Clause], head: int) -> str:
     """A question keeps its mark, as "You left" is not "You left?"."""
+    if runs := wording.restate_relative(graph, clauses, head):
+        space = " " * (not graph.tree.spaces or any(graph.tree.spaces))
+        return space.join(wording.join_tokens(graph.tree, run, graph.is_mark) for run in runs)
     chosen = wording.choose_words(graph, clauses, head)
     tokens = {*wording.punctuate(graph, chosen)}
     for predicate in chosen.intersection(clauses):

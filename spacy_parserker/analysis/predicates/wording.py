@@ -1,6 +1,6 @@
-"""A predicate's statement in the sentence's own words, which keep their order."""
+"""A predicate's statement in the sentence's own words."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from .conjuncts import Clause, find_correlatives, list_fellows
 from .graph import COMMAS, SUBJECTS, Graph
 
 INDEPENDENT = frozenset(["root", "parataxis", "list", "discourse"])
+_ARTICLES = frozenset(["the", "a", "an", "this", "that", "these"])  # Only English ones are known.
 _OUTSIDE_NOUN = frozenset(["case", "cc", "conj", "mark", "parataxis", "discourse", "orphan"])
 # What a noun has only because it is a predicate.
 _CLAUSAL = frozenset([*SUBJECTS, "cop", "aux", "expl", "obl", "advcl", "advmod", "vocative"])
@@ -24,7 +25,7 @@ def choose_words(graph: Graph, clauses: dict[int, Clause], predicate: int) -> se
         first = graph.first_conjunct(head)
         head = graph.heads[first]
         if graph.bases[first] in ("acl", "amod"):
-            return _add_noun(graph, first, chosen)
+            return gather_noun(graph, head, first) | chosen
         while head not in clauses and graph.heads[head] >= 0:
             head = graph.heads[head]
         replaced = [] if graph.bases[first] in SUBJECTS else graph.subtree(first)
@@ -56,22 +57,43 @@ def _stands_alone(graph: Graph, clauses: dict[int, Clause], head: int) -> bool:
     return bool(graph.pick(own, *SUBJECTS)) and any(map(graph.is_marker, own))
 
 
-def _add_noun(graph: Graph, clause: int, chosen: set[int]) -> set[int]:
-    """A clause with the noun that it is about.
+def restate_relative(graph: Graph, clauses: dict[int, Clause], predicate: int) -> list[list[int]]:
+    """A relative clause as a sentence, in runs of tokens: its noun takes the pronoun's place.
 
-    "Every pupil who passed" does not say that every pupil passed, so the "who" is kept. It goes
-    only if it is the subject of a remark on a name: "STAT3, which induces SOCS3".
+    There are none if that could claim too much, as "Every pupil who passed" does not say that
+    every pupil passed. Nor are there if the verb comes last, as the words would need a new order.
     """
-    noun = graph.heads[clause]
-    words = gather_noun(graph, noun, clause)
-    pronouns = [x for x in graph.under(clause, "nsubj") if graph.has(x, "PronType=Rel")]
+    first = graph.first_conjunct(predicate)
+    noun, roles = graph.heads[first], graph.roles.get(predicate, {})
+    role = roles.get(noun, "") if graph.bases[first] == "acl" and noun < first else ""
+    if role not in ("nsubj", "nsubj:pass", "obj") or not graph.is_finite(first):
+        return []
+    words, late = gather_noun(graph, noun, first), graph.under(predicate, "aux", "cop")
+    late = [x for x in late if x > predicate] + [
+        x for x in graph.under(predicate, "obj") if x < predicate
+    ]
+    pronouns = {
+        x for x in graph.under(first, "nsubj", "obj", "mark") if graph.has(x, "PronType=Rel")
+    }
+    if not _is_particular(graph, noun, first) or {*late} - pronouns:
+        return []
+    rest = _gather_clause(graph, clauses, predicate).difference(pronouns, words)
+    clause, named = punctuate(graph, rest), [*range(*find_bounds(graph, noun, words))]
+    if any(graph.has(x, "PronType=Rel") and x < first for x in clause):
+        return []
+    if role != "obj":
+        return [named, clause]
+    cut = bisect_right(clause, max([predicate, *graph.under(predicate, "iobj")]))
+    return [run for run in (clause[:cut], named, clause[cut:]) if run]
+
+
+def _is_particular(graph: Graph, noun: int, clause: int) -> bool:
+    """Whether a noun stands for certain things, and not for every or no thing of its kind."""
+    determiners = {x.lower() for x in graph.spell(graph.under(noun, "det"))}
     is_remark = not COMMAS.isdisjoint(graph.spell(graph.marks_beside(clause, -1)))
-    is_verb_late = any(x < clause for x in graph.under(clause, "obj"))
-    is_verb_late |= any(x > clause for x in graph.under(clause, "aux", "cop"))
-    if pronouns and is_remark and graph.pos[noun] == "PROPN" and not is_verb_late:
-        start, end = find_bounds(graph, noun, words)
-        return {*range(start, end), *(x for x in chosen if x > pronouns[0])}
-    return words | chosen
+    if determiners:
+        return determiners <= _ARTICLES
+    return graph.pos[noun] == "PROPN" and is_remark or bool(graph.under(noun, "nummod"))
 
 
 def gather_noun(graph: Graph, noun: int, clause: int) -> set[int]:

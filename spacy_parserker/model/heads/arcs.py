@@ -99,13 +99,13 @@ class ArcHead(Head):
         wanted, weight = to_device(has_trait, device), to_device(is_stated, device)
         total += binary_cross_entropy_with_logits(traits, wanted, weight, reduction="sum") / 2
         guesses = np.zeros_like(heads)
-        for _, cells, is_real, scores in _score_pairs(*pairing, lengths):
+        for _, cells, is_real, scores in _score_pairs(pairing, lengths):
             scores, firsts = scores[to_device(is_real, device)], (cells[:, :1] + 0 * cells)[is_real]
             wanted = to_device(heads[cells[is_real]] - firsts, device)
             total += cross_entropy(scores, wanted, reduction="sum")
             guesses[cells[is_real]] = scores.argmax(1).cpu().numpy() + firsts
-        names = self._score_relations(own, other, heads)
-        total += cross_entropy(names, to_device(relations, device), reduction="sum")
+        odds = self._score_relations(own, other, heads)
+        total += cross_entropy(odds, to_device(relations, device), reduction="sum")
         # The roles learn on this head's own trees, as those are what they will be given.
         with torch.no_grad():
             names = self._score_relations(own, other, guesses).argmax(1).cpu().numpy()
@@ -166,7 +166,7 @@ class ArcHead(Head):
                 rows.append((first + (i if head < 0 else head), relation, tags.get(tag, -100)))
                 traits.append([trait in own for trait in TRAITS])
             stated += [[trait not in arcs.unstated for trait in TRAITS]] * len(arcs.heads)
-        return *np.array(rows).T, np.array(traits, np.float32), np.array(stated, np.float32)
+        return (*np.array(rows).T, *(np.array(x, np.float32) for x in (traits, stated)))
 
     def _plant(
         self, heads: np.ndarray, names: np.ndarray, tags: np.ndarray, lengths: list[int]
@@ -196,9 +196,10 @@ def list_relations(trees: Iterable[Tree]) -> list[str]:
 
 
 def _score_pairs(
-    queries: Tensor, keys: Tensor, by_distance: Tensor, lengths: Sequence[int]
+    pairing: Sequence[Tensor], lengths: Sequence[int]
 ) -> Iterable[tuple[list[int], np.ndarray, np.ndarray, Tensor]]:
     """Padded batches: the sentences' numbers, their rows, which are real, and [batch, n, n]."""
+    queries, keys, by_distance = pairing
     firsts, device = np.cumsum([0, *lengths]), queries.device
     # In double precision, no rounding that depends on the batch can change a score.
     exact = torch.float64 if queries.is_cpu and not torch.is_grad_enabled() else queries.dtype
@@ -225,10 +226,7 @@ def _choose_heads(pairing: list[Tensor], lengths: list[int], choose: Choose | No
         for at in range(0, n, size)
     ]
     heads = np.zeros(sum(lengths), np.int64)
-    queries, keys, by_distance = pairing
-    for batch, cells, is_real, found in _score_pairs(
-        queries, keys, by_distance, [n for _, n in parts]
-    ):
+    for batch, cells, is_real, found in _score_pairs(pairing, [n for _, n in parts]):
         scores, places = found.cpu().numpy(), np.arange(cells.shape[1])
         best = np.where(is_real, scores.argmax(2), places)
         is_root = best == places
