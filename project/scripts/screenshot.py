@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from spacy_parserker.running import run_function
@@ -15,7 +14,7 @@ TEXT = """\
 The ferry that we had meant to take left an hour before dawn.
 She saw the man with the telescope from the deck.
 Nobody on the island remembers who built the lighthouse.
-The keeper wrote letters to his sister about the storms and the birds.
+The keeper showed the visitors from the mainland photographs of the storm.
 Visiting relatives can be tiring.
 When the fog lifted, the pilots guided the old boats into the harbour.
 We found the maps in a drawer that nobody had opened for years.
@@ -40,7 +39,7 @@ def main(output: Path = Path("docs/workbench.png")) -> None:
                 browser = playwright.chromium.launch(
                     executable_path=shutil.which("chromium"), args=OFFLINE
                 )
-                page = browser.new_page(viewport={"width": 1366, "height": 700})
+                page = browser.new_page(viewport={"width": 1366, "height": 660})
                 page.goto(address)
                 expect(page.locator("#rows .doubt")).to_have_count(12, timeout=600_000)
                 for words, key in ("A storm", "c"), ("They asked", "c"), ("The keeper", "x"):
@@ -53,7 +52,6 @@ def main(output: Path = Path("docs/workbench.png")) -> None:
                 page.screenshot(path=output)
             finally:
                 server.terminate()
-    Image.open(output).quantize(256, Image.Quantize.FASTOCTREE).save(output, optimize=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from .figure import Figure, Shape
 from .text import visible
 
 WORD_SIZE, LABEL_SIZE, ROW, BOX, GAP = 14, 11, 32, 17, 8  # In pixels.
+UNSURE = 0.9  # In a page, a node less probable than this has its probability beside it.
 _BOLD = 'stroke="#000" stroke-width="2.5"'
 
 
@@ -106,7 +107,7 @@ class _Layout:
         return (part for shape in self.shapes for part in self._draw_label(shape))
 
     def draw_nodes(self) -> Iterator[str]:
-        """The labels, each over a patch to click on. A doubtful one says how probable it is."""
+        """The labels, each over a patch to click on. An unsure one says how probable it is."""
         for number, shape in enumerate(self.shapes):
             x, y, width, height = self.x[shape], self.y[shape], self.boxes[shape] + 6, BOX + 6
             if shape.word is not None:
@@ -117,8 +118,8 @@ class _Layout:
                 f'height="{height}" rx="6" fill="none"/>',
                 *self._draw_label(shape),
             ]
-            if shape.node and shape.is_doubtful:
-                place = f'x="{x + 14:.1f}" y="{y - 3}"'
+            if shape.node and shape.node.probability < UNSURE:
+                place = f'x="{x + 15:.1f}" y="{y - 5}"'
                 parts.append(f'<text class="chance" {place}>{shape.node.probability:.0%}</text>')
             yield f'<g data-node="{number}">{"".join(parts)}</g>'
 

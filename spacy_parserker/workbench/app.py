@@ -9,7 +9,6 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from .. import __version__
 from ..errors import ParserkerError
 from ..render.text import escape_controls
 from . import routes, status
@@ -30,7 +29,7 @@ def make_app(bench: Workbench, host: str | None = None) -> Guard:
     """With a ``host``, it is for other machines too, and has a token."""
     app = FastAPI(
         title="Parserker's workbench",
-        version=__version__,
+        version="1",
         docs_url=None,  # Those pages load their scripts from another site.
         redoc_url=None,
         max_body_size=MOST_BYTES,

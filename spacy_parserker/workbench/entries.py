@@ -58,7 +58,7 @@ class Entry:
 
     @property
     def sentence(self) -> Sentence:
-        spaces = self.tree.spaces and [*map(bool, self.tree.spaces[:-1]), True]
+        spaces = [*map(bool, self.tree.spaces[:-1]), True] if self.tree.spaces else None
         return Sentence(self.tree.tokens, spaces)
 
     def with_parse(self, tree: Tree) -> "Entry":

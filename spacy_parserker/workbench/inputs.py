@@ -9,18 +9,19 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
-from itertools import chain
 from pathlib import Path
 
 from spacy.language import Language
 
-from ..documents.reading import Reading, read_documents
+from ..documents.reading import Reading, check_file, find_format, read_documents
 from ..errors import ParserkerError
 from ..files import STDIN, list_files
 from .entries import Entry
 from .store import Store
 from .texts import cut_sentences, make_entries
 from .turns import take_some
+
+SMALL = 500_000  # Bytes.
 
 
 class Input:
@@ -33,9 +34,8 @@ class Input:
         self.files = list_files([path], reading.encoding)
         if not self.files:
             raise ParserkerError(f"There are no files of text in {path}. Check the path.")
-        if path.is_file():  # A file that cannot be read at all is refused before a page opens.
-            document = next(read_documents(path, self.reading), None)
-            next(chain(document.lines, document.trees) if document else iter(()), None)
+        if path.is_file():  # What is quick to find wrong is told before a page opens.
+            (check_file if path.stat().st_size < SMALL else find_format)(path, self.reading)
 
     def read_into(
         self, store: Store, lang: str, nlp: Language, complain: Callable[[Exception], None]

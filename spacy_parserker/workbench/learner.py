@@ -9,7 +9,6 @@ import torch
 from ..components.pipelines import choose_device
 from ..errors import ParserkerError, first_line
 from ..learning.course import Course
-from ..training.api import teach
 from ..trees.tree import Tree
 from .refusals import describe
 
@@ -21,6 +20,8 @@ def learn(
 
     If the server has been killed, the next message ends this process too.
     """
+    from ..training.api import teach  # The server imports this module, and needs no training.
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops the server, and that stops this.
     torch.set_num_threads(max(torch.get_num_threads() // 2, 1))  # The rest are for corrections.
 

@@ -15,8 +15,10 @@ from spacy.language import Language
 from ..components.pipelines import check_language, find_parser, is_pipeline, load_pipeline
 from ..errors import ParserkerError, first_line
 from ..model.catalogue import ANY_LANGUAGE, choose_default, find_folder, find_language
+from ..model.corrections import Corrections
 from ..model.decoding import Limits
 from ..model.parser import ParserModel
+from ..model.sentence import Sentence
 from .refusals import Unavailable, describe
 
 LOADING_SECONDS = 120  # A request waits this long for a model that needs no download.
@@ -66,7 +68,8 @@ class Loader:
             parser = find_parser(nlp, self.name, hashing=True)
             if _must_download(model := parser.load_model()):
                 self._enter("downloading")
-            model.parse([["a", "b"]])  # This loads the encoder, and compiles the chart.
+            # This loads the encoder, and compiles the chart.
+            model.correct(Sentence(["a", "b", "c"]), Corrections().add(0, 2))
             self.loaded = Loaded(nlp, prefix, model, parser.settings.limits)
             self._enter("ready")
         except Exception as error:  # No one else would hear of it.

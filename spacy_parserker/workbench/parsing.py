@@ -12,7 +12,6 @@ from ..documents.reading import Reading
 from ..model.alternatives import MOST_WORDS
 from ..model.correcting import MOST_TOKENS
 from ..model.corrections import crosses
-from ..model.sentence import Sentence
 from ..trees.tree import Bounds, Phrase, Tree
 from .entries import Entry
 from .parsers import Loaded, Parsers
@@ -69,13 +68,11 @@ class Parsing:
                 loaded.model.warm(entry.sentence)
 
     def list_readings(self, entry: Entry) -> list[tuple[Tree, float]]:
-        """The best few trees that keep the phrases that a person has made."""
-        own = entry.sentence
-        if len(own.words) > MOST_WORDS:
+        """The parser's best few trees, whatever a person has said."""
+        if len((sentence := entry.sentence).words) > MOST_WORDS:
             raise TooLarge(
-                f"Other readings are found for up to {MOST_WORDS} words. Split this one."
+                f"A sentence of over {MOST_WORDS} words has no other readings. Split it."
             )
-        sentence = Sentence(own.tokens, own.spaces, {x[:2] for x in entry.said.claims})
         model = self.parsers.wait(entry.lang).model
         with self.turns.take():
             found = model.find_best_trees(sentence, READINGS)

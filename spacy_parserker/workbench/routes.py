@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, BackgroundTasks, Body, Depends, Query, Request, Response
 from fastapi import Path as InPath
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from ..patterns import Pattern
@@ -42,6 +43,8 @@ class Constituent(BaseModel):
     label: str
     code: int | None
     probability: float
+    head: int | None = Field(None, description="Where its head word starts.")
+    relation: str | None = None
 
 
 class Line(BaseModel):
@@ -50,6 +53,7 @@ class Line(BaseModel):
     text: str
     tree: str
     constituents: list[Constituent]
+    dependencies: list[dict[str, Any]] = Field([], description="One for each token, if any.")
 
 
 class Parsed(BaseModel):
@@ -67,9 +71,10 @@ class Drawn(BaseModel):
 
 
 @router.post("/parse", response_model=Parsed)
-def parse(bench: Bench, body: Text) -> dict[str, Any]:
+def parse(bench: Bench, body: Text) -> Response:
     """Parse a text. Nothing is saved."""
-    return {"sentences": bench.parsing.parse_text(body.text, body.lang or bench.parsers.lang)}
+    lines = bench.parsing.parse_text(body.text, body.lang or bench.parsers.lang)
+    return JSONResponse({"sentences": lines})  # As they are: the model above only describes them.
 
 
 @router.post("/sentences")
@@ -116,7 +121,7 @@ def edit_sentence(
 
 @router.get("/sentences/{id}/readings")
 def get_readings(bench: Bench, id: Id) -> list[views.Reading]:
-    """The parser's best few trees that keep the phrases that a person has made."""
+    """The parser's best few trees, each with its probability."""
     entry = bench.get_parsed(id)
     return [*views.view_readings(entry.tree, bench.parsing.list_readings(entry))]
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from ..model.heads.functions import FunctionHead
+from ..render.text import escape_controls
 from .adapting import Adaptation
 from .bench import Workbench
 from .parsers import State, list_languages
@@ -49,8 +50,8 @@ def get_status(request: Request, sentence: Annotated[int, Query(ge=0, lt=2**63)]
     adaptation, watched = bench.adapter.report(), bench.store.select("WHERE id = ?", sentence)
     loader = bench.parsers.start(watched[0].lang if watched else bench.parsers.lang)
     return Status(
-        name=bench.name,
-        saved_in=str(bench.store.path),
+        name=escape_controls(bench.name),
+        saved_in=escape_controls(str(bench.store.path)),
         lang=bench.parsers.lang,
         model=Model(name=Path(loader.name).name, state=loader.state, message=loader.message),
         sentences=bench.store.count(),

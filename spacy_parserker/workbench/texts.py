@@ -72,6 +72,8 @@ def read_pasted(text: str, lang: str, reading: Reading) -> Document:
             f"The text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Send it "
             "in parts, or open it with `parserker serve FILE`."
         )
+    if re.search("[\ud800-\udfff]", text):
+        raise ParserkerError("The text has half of a character. Send whole ones, in UTF-8.")
     text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
     if kind := find_kind(STDIN, text):
         try:

@@ -14,6 +14,7 @@ from ..patterns import Pattern
 from ..render.exports import to_forest
 from ..render.figure import Figure
 from ..render.svg import is_right_to_left, to_svg
+from ..render.text import escape_controls
 from ..treebanks.brackets import write_tree
 from ..trees.heading import find_heads, find_relations
 from ..trees.tree import Bounds, Tree
@@ -98,7 +99,7 @@ def view_sentence(
         revision=entry.revision,
         row=make_row(entry, matches),
         lang=entry.lang,
-        origin=tree.origin,
+        origin=escape_controls(tree.origin),
         tokens=[*tree.tokens],
         spaces=[*(tree.spaces or " " * len(tree.tokens))],
         words=tree.words,
@@ -141,8 +142,10 @@ def view_predicates(tree: Tree) -> Iterator[Predicate]:
             Argument(role=y.role, start=y.start, end=y.end, text=quote(y.start, y.end))
             for y in x.arguments
         ]
-        marks = {"negated": x.negated, "passive": x.passive, "mood": x.mood}
-        yield Predicate(head=x.head, verb=verb, text=x.text, arguments=arguments, **marks)
+        yield Predicate(
+            head=x.head, verb=verb, text=x.text, arguments=arguments,
+            negated=x.negated, passive=x.passive, mood=x.mood,
+        )  # fmt: skip
 
 
 def make_download(tree: Tree, kind: Kind, functions: bool, heads: bool) -> bytes:

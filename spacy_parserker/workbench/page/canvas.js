@@ -74,7 +74,7 @@ function measureZoom(drawing) {
   const { offsetWidth, offsetHeight } = $("canvas");
   const isAlone = drawing.parentNode === $("canvas");
   const fitting = Math.min((offsetWidth - (isAlone ? 28 : 80)) / width, (offsetHeight - 28) / height);
-  return Math.max(zoom === "fit" ? 0 : READABLE, Math.min(fitting, isAlone ? LARGEST : 1));
+  return Math.max(zoom === "fit" ? 0 : READABLE, Math.min(fitting, isAlone ? LARGEST : 0.95));
 }
 
 export function markSelection() {

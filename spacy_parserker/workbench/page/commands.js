@@ -19,7 +19,7 @@ const focusing = (id) => () => {
 // Each is [keys, what it does, the function].
 const GROUPS = {
   Select: {
-    left: [["ArrowLeft"], "The word or phrase to the left", () => correct.step(-1, false)],
+    left: [["ArrowLeft"], "The one to the left", () => correct.step(-1, false)],
     right: [["ArrowRight"], "The one to the right", () => correct.step(1, false)],
     up: [["ArrowUp"], "The phrase above", () => correct.step(-1, true)],
     down: [["ArrowDown"], "The first child", () => correct.step(1, true)],
@@ -27,8 +27,8 @@ const GROUPS = {
     moreRight: [["Shift+ArrowRight"], "More words, to the right", () => correct.step(1, false, true)],
     first: [["Home"], "The first word", () => correct.goToWord(false)],
     last: [["End"], "The last word", () => correct.goToWord(true)],
-    doubt: [["X"], "The next doubtful phrase", correct.goToDoubt],
-    cancel: [["Escape"], "Nothing", () => select(state.moving ? state.selection : null)],
+    doubt: [["X"], "The least sure phrase, and the next", correct.goToDoubt],
+    cancel: [["Escape"], "Nothing, or leave a box", () => select(state.moving ? state.selection : null)],
   },
   Correct: {
     add: [["P"], "Make a phrase of the selection", correct.add],
@@ -44,6 +44,7 @@ const GROUPS = {
     delete: [["Shift+Delete"], "Delete the sentence", plain("delete")],
     undo: [["Ctrl+Z"], "Undo", plain("undo")],
     redo: [["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", plain("redo")],
+    check: [["C"], "Check it and go on, or uncheck it", treebank.check],
     more: [[], "More to do with this sentence", opening("more-dialog")],
   },
   See: {
@@ -53,9 +54,8 @@ const GROUPS = {
     predicates: [["4"], "Predicates", () => changeTab("predicates")],
     larger: [["+", "="], "Larger", () => changeZoom(1.2)],
     smaller: [["-"], "Smaller", () => changeZoom(1 / 1.2)],
-    fit: [["0"], "The whole tree, or a readable size", () => changeZoom()],
+    fit: [["0"], "Fit the whole tree, or not", () => changeZoom()],
     download: [["D"], "Download the tree", treebank.downloadTree],
-    check: [["C"], "Check it and go on, or uncheck it", treebank.check],
   },
   Collect: {
     next: [["N"], "The next sentence", () => treebank.goOn(1)],

@@ -52,7 +52,7 @@ export function goToWord(isLast) {
 export function goToDoubt() {
   const found = selections.nextDoubtful(state.sentence, state.selection);
   if (found) select(found);
-  else tell("No phrase here is doubtful.");
+  else tell("The parser is sure of every phrase here.");
 }
 
 /** Make a phrase. The person is asked for its category if the parser cannot choose one. */

@@ -37,6 +37,7 @@ export const labelKind = () => (selectedNode()?.is_token && !state.isAdding ? "t
 export function showInspector() {
   const node = state.isAdding ? null : selectedNode();
   const isOpen = Boolean(state.selection) && !state.sentence.row.is_checked;
+  $("inspector").hidden = state.tab !== "tree" && !state.selection;
   $("label-name").textContent = node?.is_token ? "Tag" : node || !state.selection ? "Category" : "New phrase";
   fill($("label"), node?.label, isOpen);
   fill($("functions"), node?.functions.join("-"), isOpen && node?.is_token === false);
@@ -62,7 +63,7 @@ function listFacts(node) {
   const key = (name) => make("kbd", {}, name);
   const hint = (...parts) => [make("span", { className: "hint" }, ...parts)];
   if (moving) return hint("Choose the green phrase that it goes under: click it, or use the arrows and ", key("Enter"));
-  if (!selection) return hint("Click a phrase, drag across words, or use the arrows. ", key("X"), " goes to the next doubt.");
+  if (!selection) return hint("Click a phrase, drag across words, or use the arrows. ", key("X"), " goes to the least sure phrase.");
   const fact = (name, value, className = "") => make("span", { className }, `${name} `, make("b", {}, make("bdi", {}, value)));
   const words = make("bdi", { className: "quote" }, quote(selection.start, selection.end));
   if (!node) return [words];

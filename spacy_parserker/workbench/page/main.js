@@ -91,7 +91,11 @@ listenToAdapting();
 document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
 document.addEventListener("paste", ({ target }) => target.matches(FIELDS) || $("text").select());
-onSubmit("paste", () => enqueue(() => paste($("text").value)));
+onSubmit("paste", () => {
+  const text = $("text").value;
+  document.activeElement.blur(); // The next keys are for its tree.
+  enqueue(() => paste(text));
+});
 onSubmit("search", search);
 for (const id of ["order", "show"]) $(id).addEventListener("change", search);
 $("pattern").addEventListener("input", () => state.pattern && !$("pattern").value && search());

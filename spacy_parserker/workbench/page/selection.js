@@ -3,6 +3,8 @@
 // A selection is {start, end, node, anchor}. It has tokens start to end, which is half-open, and a
 // node's place, or null for bare words. Extending it keeps the token at anchor.
 
+const SURE = 0.95;
+
 export function ofNode({ nodes }, node) {
   const { start, end } = nodes[node];
   return { start, end, node, anchor: start };
@@ -55,10 +57,11 @@ export function extend(sentence, { start, end, anchor }, way) {
   return ofWords(sentence, anchor, Math.max(0, Math.min(moving, sentence.tokens.length - 1)));
 }
 
+/** Through the phrases that are at all unsure, from the least probable. */
 export function nextDoubtful(sentence, selection) {
-  const doubtful = [...sentence.nodes.keys()].filter((i) => sentence.nodes[i].is_doubtful);
-  const found = doubtful.find((i) => i > (selection?.node ?? -1)) ?? doubtful[0];
-  return found === undefined ? null : ofNode(sentence, found);
+  const chance = (i) => sentence.nodes[i].probability;
+  const unsure = [...sentence.nodes.keys()].filter((i) => chance(i) < SURE).sort((a, b) => chance(a) - chance(b));
+  return unsure.length ? ofNode(sentence, unsure[(unsure.indexOf(selection?.node) + 1) % unsure.length]) : null;
 }
 
 /** The phrases that a node can move under with the words in their order: beside it or above it. */

@@ -55,6 +55,7 @@ async function showSentence(sentence) {
   history.replaceState(null, "", `#${sentence.id}`);
   [$("welcome").hidden, $("sentence").hidden] = [true, false];
   $("sentence").classList.toggle("checked", sentence.row.is_checked);
+  $("sentence").classList.toggle("given", sentence.is_given);
   $("sentence").classList.toggle("gone", sentence.is_gone);
   Object.assign($("sentence-name"), { textContent: sentence.row.name, title: sentence.origin });
   $("standing").textContent = describeStanding(sentence);
