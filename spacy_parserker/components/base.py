@@ -14,7 +14,7 @@ from spacy.training import Example
 
 from ..doc import extensions, getters
 from ..doc.brackets import find_brackets
-from ..doc.categories import write_categories
+from ..doc.categories import write_categories, write_functions
 from ..doc.dependencies import add_dependencies, use_universal_chunks
 from ..doc.placing import build_record
 from ..doc.records import write_records
@@ -61,7 +61,7 @@ class Parser:
         return [[(s, next(trees)) for s in sentences] for sentences in by_doc]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Predictions) -> None:
-        prefix, labels = self.settings.prefix, self.labels
+        prefix, labels, functions = self.settings.prefix, self.labels, self._list_functions()
         extensions.register(prefix)  # An unpickled component has not been through its factory.
         for doc, found in zip(docs, scores, strict=True):
             if not has_sentences(doc):
@@ -72,6 +72,7 @@ class Parser:
             )
             write_records(doc, prefix, records)
             write_categories(doc, prefix, labels)
+            write_functions(doc, prefix, functions)
             if self.settings.set_dependencies:
                 add_dependencies(doc, prefix)
             if self.settings.spans_key:
@@ -99,6 +100,10 @@ class Parser:
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._from_files(read_files(Path(path), self.FILES), path)
         return self
+
+    def _list_functions(self) -> set[str]:
+        """The function tags that it gives. Only a parser with a network has any."""
+        return self.load_model().network.functions if hasattr(self, "load_model") else set()
 
     def _to_files(self) -> dict[str, bytes]:
         raise NotImplementedError

@@ -14,6 +14,7 @@ from ..analysis.predicates.wording import join_tokens
 from ..components.base import Parser
 from ..components.parserker import Parserker
 from ..doc import getters
+from ..doc.predicates import read_before
 from ..documents.markup import Places, locate
 from ..documents.reading import Document, Reading
 from ..errors import Option, ParserkerError
@@ -55,10 +56,11 @@ def extract_rows(
             docs = nlp.pipe([passage.make_doc(nlp, reading.tokenized) for _, passage in batch])
             for (name, passage), doc in zip(batch, docs, strict=True):
                 starts = _locate_tokens(passage, doc)
-                for tree, _, tokens, *_ in getters.read_trees(doc, prefix):
-                    own = [starts[token.i] for token in tokens]
-                    sentence = _Sentence(name, tree, own, passage.places)
-                    yield from map(sentence.describe, list_predicates(tree))
+                for placed in getters.read_trees(doc, prefix):
+                    own = [starts[token.i] for token in placed.tokens]
+                    sentence = _Sentence(name, placed.tree, own, passage.places)
+                    found = list_predicates(placed.tree, read_before(placed))
+                    yield from map(sentence.describe, found)
 
 
 def _locate_tokens(passage: Passage, doc: Doc) -> list[int]:

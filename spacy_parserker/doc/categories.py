@@ -1,4 +1,4 @@
-"""Which categories a Doc's trees could have had, so that asking for another gets a warning."""
+"""The categories and function tags that a Doc's trees could have had. Others get a warning."""
 
 import warnings
 from collections.abc import Collection, Iterable
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from spacy.tokens import Doc, Span
 
 from ..errors import ParserkerWarning
+from ..patterns.labels import warn_of_function_tags
 from ..trees.categories import names_phrase, split_label
 from ..trees.tree import Tree
 from .records import user_data
@@ -15,11 +16,11 @@ _TAGS = {"NOUN", "PROPN", "PRON", "VERB", "AUX", "ADP", "DET", "CCONJ", "SCONJ",
 
 
 def write_categories(doc: Doc, prefix: str, categories: Iterable[str]) -> None:
-    """Store a model's categories on a Doc. The key is a span's, to survive as the trees do."""
-    for key in _find_keys(doc, prefix):
-        del user_data(doc)[key]
-    if len(doc) and (names := " ".join(sorted(categories))):
-        user_data(doc)[_make_key(prefix)] = names
+    _write_names(doc, f"{prefix}parserker_categories", categories)
+
+
+def write_functions(doc: Doc, prefix: str, functions: Iterable[str]) -> None:
+    _write_names(doc, f"{prefix}parserker_functions", functions)
 
 
 def warn_of_unknown(
@@ -29,9 +30,7 @@ def warn_of_unknown(
     seen = {phrase.label for tree in trees for phrase in tree.phrases} - {""}
     if seen.issuperset(wanted):
         return
-    stored = user_data(text.doc)
-    keys = _find_keys(text, prefix) if isinstance(text, Doc) else [_make_key(prefix)]
-    known = {name for key in keys for name in stored.get(key, "").split()}
+    known = _read_names(text, f"{prefix}parserker_categories")
     tags = {tag for tree in trees for tag in tree.tags}
     for name in sorted({split_label(name)[0] for name in {*wanted} - seen - known} - seen - known):
         if alike := [each for each in sorted(seen | known) if each.lower() == name.lower()]:
@@ -48,11 +47,29 @@ def warn_of_unknown(
         warnings.warn(message, ParserkerWarning, stacklevel=3)
 
 
-def _make_key(prefix: str) -> tuple[str, str, int, int]:
-    return "._.", f"{prefix}parserker_categories", 0, 0
+def warn_of_unknown_functions(
+    wanted: Collection[str], text: Doc | Span, trees: Collection[Tree], prefix: str
+) -> None:
+    """Warn of a function tag that the model never gives. A treebank may have any."""
+    known = _read_names(text, f"{prefix}parserker_functions") if wanted else set()
+    if known or not all(tree.has_functions for tree in trees):
+        seen = (tag for tree in trees for phrase in tree.phrases for tag in phrase.functions)
+        warn_of_function_tags({*wanted}.difference(known, seen), known)
 
 
-def _find_keys(doc: Doc, prefix: str) -> list[tuple[str, str, int, int]]:
+def _write_names(doc: Doc, name: str, names: Iterable[str]) -> None:
+    """Store some of a model's names on a Doc. The key is a span's, to survive as the trees do."""
+    for key in _find_keys(doc, name):
+        del user_data(doc)[key]
+    if len(doc) and (spelt := " ".join(sorted(names))):
+        user_data(doc)["._.", name, 0, 0] = spelt
+
+
+def _read_names(text: Doc | Span, name: str) -> set[str]:
+    keys = _find_keys(text, name) if isinstance(text, Doc) else [("._.", name, 0, 0)]
+    return {each for key in keys for each in user_data(text.doc).get(key, "").split()}
+
+
+def _find_keys(doc: Doc, name: str) -> list[tuple[str, str, int, int]]:
     """A Doc that was joined from others has a key from each."""
-    name = _make_key(prefix)[:2]
-    return [key for key in user_data(doc) if isinstance(key, tuple) and key[:2] == name]
+    return [key for key in user_data(doc) if isinstance(key, tuple) and key[:2] == ("._.", name)]

@@ -12,16 +12,11 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
 from ..errors import ParserkerError
+from ..trees.arcs import RELATIONS
 from ..trees.heading import require_arcs
 from . import getters
 
 Chunker = Callable[[Doc], Iterable[tuple[int, int, int]]]
-_RELATIONS = frozenset([
-    "ROOT", "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf",
-    "compound", "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed",
-    "flat", "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
-    "parataxis", "punct", "reparandum", "vocative", "xcomp",
-])  # fmt: skip
 _IN_CHUNK = {"amod", "clf", "compound", "det", "fixed", "flat", "goeswith", "nummod"}
 
 
@@ -96,7 +91,7 @@ def use_universal_chunks(vocab: Vocab) -> None:
 
 
 def _choose_chunks(own: Chunker | None, doc: Doc) -> Iterable[tuple[int, int, int]]:
-    is_universal = all(_base(token) in _RELATIONS for token in doc)
+    is_universal = all(_base(token).lower() in RELATIONS for token in doc)
     return own(doc) if own and not is_universal else find_noun_chunks(doc)
 
 

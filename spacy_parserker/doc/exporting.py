@@ -43,9 +43,9 @@ def draw(
 def make_figures(
     text: Doc | Span, functions: bool, heads: bool, pattern: Pattern | None, prefix: str
 ) -> Iterator[Figure]:
-    for placed in getters.read_trees(text, prefix):
+    bare = ((placed, None) for placed in getters.read_trees(text, prefix))
+    for placed, fitted in fit_pattern(pattern, text, prefix) if pattern else bare:
         found = list_heads(placed, prefix) if heads else None
-        fitted = pattern and fit_pattern(pattern, placed, prefix)
         yield Figure(placed.tree, functions=functions, heads=found, pattern=fitted)
 
 

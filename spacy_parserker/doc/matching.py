@@ -11,6 +11,7 @@ from ..errors import ParserkerError
 from ..patterns import Pattern
 from ..trees.tree import Tree
 from . import getters
+from .categories import warn_of_unknown_functions
 from .placing import PlacedTree
 
 # For each attribute of a pattern: what a component marks on a Doc, and where a token has it.
@@ -40,11 +41,10 @@ def find_pattern(
 
     With ``functions``, a label is always spelt with its function tags, so NP misses an NP-SBJ.
     """
-    compiled = _compile(pattern, functions)
     return [
         placed.make_span(*bounds)
-        for placed in _read_trees(text, compiled, prefix)
-        for bounds in fit_pattern(compiled, placed, prefix).find(placed.tree)
+        for placed, fitted in fit_pattern(_compile(pattern, functions), text, prefix)
+        for bounds in fitted.find(placed.tree)
     ]
 
 
@@ -52,25 +52,35 @@ def match_pattern(
     text: Doc | Span, pattern: str, *, functions: bool = False, prefix: str = ""
 ) -> list[PatternMatch]:
     """A match for each node that fits a Tregex pattern, and each choice of its named nodes."""
-    compiled = _compile(pattern, functions)
     return [
         PatternMatch(
             placed.make_span(node.start, node.end),
             {name: placed.make_span(x.start, x.end) for name, x in named.items()},
         )
-        for placed in _read_trees(text, compiled, prefix)
-        for node, named in fit_pattern(compiled, placed, prefix).match(placed.tree, every_way=True)
+        for placed, fitted in fit_pattern(_compile(pattern, functions), text, prefix)
+        for node, named in fitted.match(placed.tree, every_way=True)
     ]
 
 
-def fit_pattern(pattern: Pattern, placed: PlacedTree, prefix: str) -> Pattern:
-    """The pattern for one tree of a Doc, which sees the attributes of that tree's tokens."""
+def fit_pattern(
+    pattern: Pattern, text: Doc | Span, prefix: str
+) -> Iterator[tuple[PlacedTree, Pattern]]:
+    """Each tree, with the pattern that sees the attributes of its tokens."""
+    names, trees = list_annotated(getters.check_text(text).doc, pattern.attributes), []
+    for placed in getters.read_trees(text, prefix):
+        pattern.check(placed.tree.is_labelled, placed.tree.has_functions)
+        trees += [placed.tree] if pattern.functions else []
+        yield placed, _fit_one(pattern, placed, names, prefix)
+    warn_of_unknown_functions(pattern.functions, text, trees, prefix)
+
+
+def _fit_one(pattern: Pattern, placed: PlacedTree, names: Collection[str], prefix: str) -> Pattern:
     if not pattern.attributes or not placed.tokens:
         return pattern
     span, record = placed.span, placed.record
     is_whole = (span.start_char, span.end_char) == (record.start, record.end)
     whole = placed if is_whole else getters.read_sentence(span, prefix)
-    attributes = read_attributes(span.doc, whole.tokens, pattern.attributes)
+    attributes = read_attributes(whole.tokens, names)
     first = sum(token.i < span.start for token in whole.tokens)
     return give_attributes(pattern, replace(whole.tree, attributes=attributes), first)
 
@@ -81,21 +91,13 @@ def give_attributes(pattern: Pattern, sentence: Tree, first: int = 0) -> Pattern
     return pattern.within(sentence, first, find_content_heads(sentence) if needs_rules else None)
 
 
-def read_attributes(
-    doc: Doc, tokens: Sequence[Token], wanted: Collection[str]
-) -> dict[str, tuple[str, ...]]:
-    """Some tokens' values, for each wanted attribute that a component has set on their Doc."""
-    return {
-        name: tuple(str(getattr(token, field)) for token in tokens)
-        for name, (mark, field) in _ATTRIBUTES.items()
-        if name in wanted and doc.has_annotation(mark)
-    }
+def list_annotated(doc: Doc, wanted: Collection[str]) -> list[str]:
+    """The wanted attributes that a component has set. This may read every token."""
+    return [x for x, (mark, _) in _ATTRIBUTES.items() if x in wanted and doc.has_annotation(mark)]
 
 
-def _read_trees(text: Doc | Span, pattern: Pattern, prefix: str) -> Iterator[PlacedTree]:
-    for placed in getters.read_trees(text, prefix):
-        pattern.check(placed.tree.is_labelled, placed.tree.has_functions)
-        yield placed
+def read_attributes(tokens: Sequence[Token], names: Collection[str]) -> dict[str, tuple[str, ...]]:
+    return {name: tuple(str(getattr(x, _ATTRIBUTES[name][1])) for x in tokens) for name in names}
 
 
 def _compile(pattern: str, functions: bool) -> Pattern:

@@ -10,6 +10,8 @@ from ..trees.arcs import measure_depths
 from . import getters
 from .placing import PlacedTree
 
+LONGEST_QUOTATION = 300  # Tokens. No more than these are read before a sentence.
+
 
 @dataclass(frozen=True)
 class Argument:
@@ -62,13 +64,19 @@ def find_predicates(text: Doc | Span, *, prefix: str = "") -> list[Predicate]:
     return [x for placed in trees for x in _place(placed) if text.start <= x.head.i < text.end]
 
 
+def read_before(placed: PlacedTree) -> str:
+    """The text before a sentence, in which a quotation may have begun."""
+    start = placed.tokens[0].i if placed.tokens else 0
+    return placed.span.doc[max(start - LONGEST_QUOTATION, 0) : start].text_with_ws
+
+
 def _place(placed: PlacedTree) -> list[Predicate]:
     """A sentence's predicates over the Doc's tokens. Each is made after its governor."""
 
     def find_tokens(positions: Iterable[int]) -> list[Token]:
         return [placed.tokens[i] for i in positions]
 
-    records = list_predicates(placed.tree)
+    records = list_predicates(placed.tree, read_before(placed))
     numbers = {record.head: number for number, record in enumerate(records)}
     governors = [-1 if x.governor is None else numbers[x.governor] for x in records]
     depths = measure_depths(governors)

@@ -6,10 +6,11 @@ from typing import Literal
 from spacy.tokens import Doc, Span
 
 from ..errors import check_setting, needs_categories
+from ..trees.categories import split_label
 from ..trees.punctuation import is_word
 from ..trees.tree import Phrase, find_parents
 from . import getters
-from .categories import warn_of_unknown
+from .categories import warn_of_unknown, warn_of_unknown_functions
 from .placing import PlacedTree
 
 CLAUSES = frozenset(["S", "SBAR", "SBARQ", "SINV", "SQ"])
@@ -55,6 +56,9 @@ def find_phrases(
                 spans.append(placed.make_span(*span))
     if categories:
         warn_of_unknown(categories, text, trees, prefix)
+    whole = {phrase.label for tree in trees for phrase in tree.phrases}  # Some have a hyphen.
+    tags = {tag for name in (categories or set()) - whole for tag in split_label(name)[1]}
+    warn_of_unknown_functions(tags | (functions or set()), text, trees, prefix)
     return spans
 
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..components.base import Parser
 from ..corpus.streaming import gather
 from ..doc.getters import read_trees
-from ..doc.matching import give_attributes, read_attributes
+from ..doc.matching import give_attributes, list_annotated, read_attributes
 from ..doc.texts import sentence_doc
 from ..errors import ParserkerError
 from ..patterns import Pattern
@@ -50,6 +50,7 @@ def _fill_in(tree: Tree, doc: Doc, pattern: Pattern, prefix: str | None) -> Tree
             f"The pipeline changed the tokens of {tree.text[:40]!r}, or split it. Search with a "
             "pipeline that lacks the component which does so."
         )
-    found = read_attributes(doc, [*doc], pattern.attributes - ({"pos"} if tree.arcs else set()))
+    wanted = pattern.attributes - ({"pos"} if tree.arcs else set())
+    found = read_attributes([*doc], list_annotated(doc, wanted))
     arcs = parsed[0].arcs if parsed else tree.arcs
     return replace(tree, attributes={**found, **(tree.attributes or {})}, arcs=arcs)

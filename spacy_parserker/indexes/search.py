@@ -14,6 +14,7 @@ from ..analysis.signatures import Signature
 from ..documents.reading import Reading
 from ..errors import Option, ParserkerError, ParserkerWarning, check_setting
 from ..patterns import Pattern
+from ..patterns.labels import warn_of_function_tags
 from .hits import Hit, StoredSentence, count_matches, find_hits
 from .manifest import is_index
 from .sources import Treebank
@@ -124,18 +125,25 @@ class Index:
 
     def _compile(self, pattern: str) -> Pattern:
         compiled = Pattern(pattern)
-        compiled.check(self._source.is_labelled, not compiled.function_tag or self._has_functions())
+        known = self._list_functions(compiled.functions) if compiled.function_tag else None
+        compiled.check(self._source.is_labelled, known != set())
+        if known:
+            warn_of_function_tags(compiled.functions - known, known)
         return compiled
 
-    def _has_functions(self) -> bool:
-        """Whether the trees were given, or are by a model that gives function tags."""
+    def _list_functions(self, wanted: frozenset[str]) -> set[str] | None:
+        """The function tags of the model that made the trees. Given trees may have any."""
         if not isinstance(source := self._source, StoredIndex) or not self.bits:
-            return True
+            return None
         file = source.folder / source.manifest.model_folder / "parserker.json"
         settings = json.loads(file.read_bytes()) if file.is_file() else {}
+        head = settings.get("heads", {}).get("functions", {"names": settings.get("functions", ())})
+        known = {name.partition(" ")[2] for name in head["names"]}
         # Given trees may stand beside a model's, and an old index may have no copy of its model.
-        phrases = (x for sentence in source.read_sentences() for x in sentence.tree.phrases)
-        return "functions" in settings.get("heads", settings) or any(x.functions for x in phrases)
+        trees = (sentence.tree for sentence in source.read_sentences())
+        while not (known and wanted <= known) and (tree := next(trees, None)):
+            known.update(tag for phrase in tree.phrases for tag in phrase.functions)
+        return known
 
 
 def _check_limits(limit: int | None, min_words: int) -> None:

@@ -57,7 +57,9 @@ def _read_value(cursor: Cursor, name: str) -> ValueTest:
     if found := cursor.take(EXPRESSION):
         return read_expression(cursor, found[2], View.WHOLE, any_case=bool(found[1]))
     bare = cursor.expect(r'\*|[^][\s,&|=!"/\\*+?@()<>{}]+', _NO_VALUE)[0]
-    if name in ("morph", "pos") and bare[0].islower():
+    if name == "relation" and bare != bare.lower():
+        raise cursor.mistake("this value needs lower case. Write it as in relation=root")
+    if name == "morph" and bare[0].islower() or name == "pos" and bare != bare.upper():
         example = "pos=NOUN" if name == "pos" else "Case=Acc"
         raise cursor.mistake(f"this value needs capitals. Write it as in {example}")
     return bool if bare in ("*", "__") else bare.__eq__

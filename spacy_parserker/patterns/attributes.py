@@ -36,7 +36,9 @@ class Attributes:
         self._columns: dict[str, Sequence[str]] = dict(sentence.attributes or {})
         self._relations: dict[Bounds, str] = {}
         if arcs := sentence.arcs:
-            self._columns = {"pos": arcs.pos, "relation": arcs.relations} | self._columns
+            tags = zip(self._columns.get("pos", arcs.pos), arcs.pos, strict=True)
+            self._columns |= {"pos": [given or own for given, own in tags]}
+            self._columns |= {"relation": arcs.relations}
             spans = [node[:2] for node in sentence.nodes]
             self._heads = dict(zip(spans, find_heads(sentence), strict=True))
             if "relation" in wanted:  # Of a unary chain, only the top node has it.

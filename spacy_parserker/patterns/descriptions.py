@@ -13,6 +13,7 @@ from .labels import (
     LabelTest,
     View,
     find_function_tag,
+    list_function_tags,
     match_spellings,
     read_expression,
     unquote,
@@ -43,6 +44,7 @@ class DescriptionReader:
     labels: the bare labels, and the runs of capitals in the regular expressions.
     links: where each name is first linked to.
     function_tag: the first label that asks for one.
+    functions: all the function tags that are asked for.
     attributes: those that are tested.
     """
 
@@ -51,6 +53,7 @@ class DescriptionReader:
         self.labels: list[str] = []
         self.links: dict[str, int] = {}
         self.function_tag = ""
+        self.functions: set[str] = set()
         self.attributes: set[str] = set()
 
     def read(self) -> c.Condition:
@@ -132,6 +135,7 @@ class DescriptionReader:
         if re.fullmatch(r"-NONE-|/\^?-NONE-?\$?/", label):
             raise self._cursor.mistake("traces are dropped when a tree is read. Leave this out")
         self.function_tag = self.function_tag or find_function_tag(label)
+        self.functions.update(list_function_tags(label))
 
     def _read_expression(self, source: str, view: View, any_case: bool) -> c.Condition:
         """A regular expression, and any variables after it, as in /(.)$/#1%last."""

@@ -1,12 +1,13 @@
 """Tests of a node's label: by its spelling, or by a regular expression."""
 
 import re
+import warnings
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 
 import regex
 
-from ..errors import ParserkerError, first_line
+from ..errors import ParserkerError, ParserkerWarning, first_line
 from ..trees.categories import names_phrase, split_label
 from .cursor import Cursor
 from .java import compile_java
@@ -44,6 +45,24 @@ def find_function_tag(label: str) -> str:
     if label.startswith("/"):
         return label if _PENN_FUNCTION.search(label) else ""
     return label if re.fullmatch(r"[A-Z]+(-[A-Z]{2,})+", label) and names_phrase(label) else ""
+
+
+def list_function_tags(label: str) -> list[str]:
+    """Those that a label asks for. In a /regular expression/, only the well-known ones are seen."""
+    if label.startswith("/"):
+        return [found[1] for found in _PENN_FUNCTION.finditer(label) if found[1]]
+    return find_function_tag(label).split("-")[1:]
+
+
+def warn_of_function_tags(lacking: Collection[str], known: Collection[str]) -> None:
+    """Say that a model which gives the ``known`` tags never gives some others."""
+    for tag in sorted(lacking):
+        warnings.warn(
+            f"These trees have no function tag {tag!r}, so it finds nothing. "
+            f"The model gives {', '.join(sorted(known)) or 'none'}.",
+            ParserkerWarning,
+            stacklevel=4,
+        )
 
 
 def match_spellings(spellings: Collection[str], view: View, any_case: bool = False) -> LabelTest:

@@ -30,6 +30,7 @@ class Pattern:
     """A Tregex pattern. ``names`` has the names of its nodes, in the order of its text.
 
     ``function_tag`` is the first label in it that only trees with function tags can have, or "".
+    ``functions`` has the function tags that it names.
     ``attributes`` has those that it tests: "lemma", "morph", "entity", "pos" or "relation".
     With ``whole_labels``, a label is always spelt with its function tags: NP misses an NP-SBJ.
     """
@@ -44,6 +45,7 @@ class Pattern:
         self._top, self._whole_labels = reader.top, whole_labels
         self._labels, self._uses_heads = reader.descriptions.labels, reader.uses_heads
         self.function_tag = reader.descriptions.function_tag
+        self.functions = frozenset(reader.descriptions.functions)
         self._links = self._survey.names[self._top].read
         self.attributes = frozenset(reader.descriptions.attributes)
         self._given: Attributes | None = None

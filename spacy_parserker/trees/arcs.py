@@ -8,6 +8,12 @@ TRAITS = (
     "Mood=Cnd", "Mood=Imp", "Mood=Sub", "Polarity=Neg", "PronType=Int", "PronType=Neg",
     "PronType=Rel", "VerbForm=Fin", "Voice=Pass",
 )  # fmt: skip
+RELATIONS = frozenset([  # Without their subtypes.
+    "root", "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf",
+    "compound", "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed",
+    "flat", "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
+    "parataxis", "punct", "reparandum", "vocative", "xcomp",
+])  # fmt: skip
 ROLES = (
     "nsubj", "nsubj:pass", "csubj", "obj", "iobj", "obl", "obl:agent", "ccomp", "xcomp", "advcl",
 )  # fmt: skip

@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 from project.scripts.predicates import score
 from spacy_parserker import find_predicates, from_tree, read_treebank
 from spacy_parserker.analysis.predicates import list_predicates
-from spacy_parserker.errors import ParserkerError
+from spacy_parserker.errors import ParserkerError, ParserkerWarning
 from spacy_parserker.trees.arcs import ROLES, TRAITS, Arcs, Role
 from spacy_parserker.trees.tree import Tree
 
@@ -170,6 +170,9 @@ def test_a_condition_reaches_every_conjunct():
         ("We>left:nsubj left nothing>left:obj/PRON/PronType=Neg", True),
         ("At>time:case no>time:det/Neg time>left:obl had>left:aux we>left:nsubj left", True),
         ("We>left:nsubj no>longer:advmod/Neg longer>left:advmod left", True),
+        ("Not>one:advmod/Neg one>man:nummod/NUM man>left:nsubj left", True),
+        ("Nobody's>man:nmod:poss/PRON/PronType=Neg man>left:nsubj left", True),
+        ("No_clerk>left:nsubj/PronType=Neg left", True),
         ("We>left:nsubj left with>cash:case no>cash:det/Neg cash>left:obl", False),
         ("No>left:discourse/INTJ/Neg we>left:nsubj left", False),
         ("No>man:det/Neg man/NOUN who>left:nsubj/Rel left>man:acl:relcl/Fin", False),
@@ -207,6 +210,47 @@ def test_a_quoted_question_is_not_its_speakers():
         "I>ask:nsubj ask “>came:punct Who>came:nsubj came>ask:ccomp ?>ask:punct ”>ask:punct"
     )
     assert [x.mood for x in found.values()] == ["statement", "question"]
+
+
+@pytest.mark.parametrize(
+    "before, plain",
+    [
+        ('He said: "We won. ', False), ("„Wir sind da. ", False), ("« Oui. ", False),
+        ("他说：“好。", False), ("”Ja. ", False), ('"We won." ', True), ("„Ja“, sagte er. ", True),
+        ("« Oui », dit-il. ", True), ("“好”他说。", True), ('It is 5", or so. ', True),
+        ('"We won.\n\n', True), ("»Ja« sagte er. ", True),
+    ],
+)  # fmt: skip
+def test_a_quotation_reaches_later_sentences(before, plain):
+    [lost] = list_predicates(make_tree("They>lost:nsubj lost"), before)
+    assert lost.plain == plain
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "“>left:punct We>left:nsubj left .>left:punct",
+        "Pay/Imp or>left:cc we>left:nsubj left>Pay:conj/Fin",
+        "Police/NOUN :>Police:punct he>left:nsubj left>Police:parataxis",
+        "He>left:nsubj left ,>said:punct she>said:nsubj said>left:parataxis smiling>said:advcl",
+    ],
+)
+def test_speech_and_threats_are_not_plain(line):
+    assert not read(line)["left"].plain
+
+
+def test_relations_of_another_scheme_get_a_warning():
+    with pytest.warns(ParserkerWarning, match="relation 'neg'"):
+        assert not read("We>left:nsubj never>left:neg left")["left"].plain
+
+
+@pytest.mark.parametrize(
+    "adverb, text",
+    [("once>met:advmod", "a man smokes"), ("not>met:advmod/Neg", "a man who smokes")],
+)
+def test_a_noun_that_may_not_exist_keeps_its_clause(adverb, text):
+    rest = "met a>man:det man>met:obj who>smokes:nsubj/Rel smokes>man:acl:relcl/Fin"
+    assert read(f"We>met:nsubj {adverb} {rest}", "smokes>man:nsubj")["smokes"].text == text
 
 
 def test_other_word_orders_and_no_spaces():
@@ -278,6 +322,14 @@ def test_a_stored_doc_needs_no_model(doc):
     ]
 
 
+def test_a_span_knows_of_a_quotation_that_began_before_it():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("parserker", config={"pretrained": "en_labelled"})
+    doc = nlp('"We won. They lost. It is over." He left.')
+    assert [x.plain for x in find_predicates(doc)] == [False, False, False, True]
+    assert [x.plain for x in find_predicates(doc[4:6])] == [False]
+
+
 def test_a_span_has_the_predicates_whose_heads_are_in_it(doc):
     found = find_predicates(doc[1:8], prefix="own_")
     assert [x.head.text for x in found] == ["rained", "lacking", "develop"]
@@ -287,7 +339,9 @@ def test_a_span_has_the_predicates_whose_heads_are_in_it(doc):
 def test_a_treebank_needs_arcs_but_no_enhanced_ones(tmp_path, nlp):
     rows = ["1 Boats _ NOUN _ _ 2 nsubj _ _", "2 sank _ VERB _ _ 0 root _ _"]
     (tmp_path / "a.conllu").write_text("\n".join(rows).replace(" ", "\t"))
-    [[sank]] = map(find_predicates, read_treebank(tmp_path / "a.conllu", Vocab()))
+    with pytest.warns(ParserkerWarning, match="no features"):
+        [[sank]] = map(find_predicates, read_treebank(tmp_path / "a.conllu", Vocab()))
+    assert not sank.plain
     assert [(x.role, x.span.text) for x in sank.arguments] == [("nsubj", "Boats")]
     for doc in nlp("Boats sank."), from_tree("(S (NP (NNS Boats)) (VP (VBD sank)))", Vocab()):
         with pytest.raises(ParserkerError, match="no dependencies.*en_labelled"):

@@ -44,7 +44,7 @@ def test_a_category_that_the_model_lacks(make_nlp, tiny_encoder):
     [stored] = DocBin(docs=[doc], store_user_data=True).get_docs(Vocab())
     [old] = DocBin().from_disk(ROOT / "tests/fixtures/v3/categories.spacy").get_docs(Vocab())
     for text in doc, doc[:], stored, old, Doc.from_docs([doc, doc])[1:].as_doc(copy_user_data=True):
-        find_phrases(text, ["S", "NP", "VP", "PP", "ZP", "NP-SBJ"])
+        find_phrases(text, ["S", "NP", "VP", "PP", "ZP"])
         for name, fix in {"np": "Write 'NP'", "NOUN": "part of speech", "QP": "has NP, PP"}.items():
             with pytest.warns(ParserkerWarning, match=f"no category '{name}'.*{fix}"):
                 assert find_phrases(text, name) == []

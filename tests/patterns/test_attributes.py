@@ -139,12 +139,19 @@ def test_an_empty_column_of_conllu_is_lacking(german):
         ("NP[Case=Acc", "a , or a ]"), ("NP[Case=Acc|Number=Sing]", "a , or a ]"),
         ("NP[Case=Acc,Dat]", "= or !="), ("NP[lemma=ge*]", "a , or a ]"),
         ("NP[lemma=/(/]", "no regular expression"), ("S < NP[Case=Acc]|PP", "last alternative"),
+        ("NP[relation=ROOT]", "lower case"), ("NP[pos=Noun]", "capitals"),
         ("NP=a[Case=Acc]", "straight after"), ("(NP < DT)[Case=Acc]", "straight after"),
     ],
 )  # fmt: skip
 def test_mistakes_are_pointed_out(pattern, fix):
     with pytest.raises(ParserkerError, match=fix):
         Pattern(pattern)
+
+
+def test_the_arcs_give_the_parts_of_speech_that_a_ruler_left_out(german):
+    doc = read_treebank(german, Vocab())[0]
+    doc[1].pos_ = "PROPN"
+    assert texts(doc, "NP[pos=PROPN|PRON]") == ["Den Mann", "sie"]
 
 
 def test_a_pipeline_gives_a_search_what_its_trees_lack(cli, tmp_path, german):

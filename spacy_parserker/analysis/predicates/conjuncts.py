@@ -75,8 +75,8 @@ def find_correlatives(graph: Graph, predicate: int) -> list[int]:
 def _find_lender(graph: Graph, predicate: int) -> int:
     """The last conjunct before it that starts afresh, or else the first."""
     first, *others = list_fellows(graph, predicate)
-    fresh = (x for x in others if x < predicate and graph.under(x, "aux", "cop", *SUBJECTS))
-    return max(fresh, default=first)
+    earlier = (x for x in reversed(others) if x < predicate)
+    return next((x for x in earlier if graph.under(x, "aux", "cop", *SUBJECTS)), first)
 
 
 def _borrow(graph: Graph, predicate: int, lender: int, offered: list[int]) -> list[int]:

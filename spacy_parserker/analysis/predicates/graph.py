@@ -36,6 +36,7 @@ class Graph:
     def _index(self) -> None:
         self.bases = [relation.partition(":")[0] for relation in self.relations]
         self.children: list[list[int]] = [[] for _ in self.heads]
+        self._under: dict[tuple[int, tuple[str, ...]], list[int]] = {}
         for token, head in enumerate(self.heads):
             if head >= 0:
                 self.children[head].append(token)
@@ -65,8 +66,10 @@ class Graph:
         return 0 <= self._places[token] - self._places[above] < self._sizes[above]
 
     def under(self, token: int, *bases: str) -> list[int]:
-        """A token's dependents that have any of these relations."""
-        return self.pick(self.children[token], *bases)
+        """A token's dependents that have any of these relations. Do not change the list."""
+        if (key := (token, bases)) not in self._under:  # Each conjunct asks about the first.
+            self._under[key] = self.pick(self.children[token], *bases)
+        return self._under[key]
 
     def pick(self, tokens: Iterable[int], *bases: str) -> list[int]:
         return [token for token in tokens if self.bases[token] in bases]
@@ -161,7 +164,7 @@ class Graph:
         for token in self.pick(range(len(self.heads)), "parataxis"):
             host = self.heads[token]
             marks = self.spell(self.marks_beside(token, -1) or self.marks_beside(token, 1))
-            if token > host and self._opens_speech(token) and self._lacks_complement(host):
+            if token > host and self.opens_speech(token) and self._lacks_complement(host):
                 self.relations[token] = "ccomp"
                 found.append(Role(host, token, "ccomp"))
             elif self.relations[token] != "ccomp" and self._is_speaker(token, marks):
@@ -170,7 +173,7 @@ class Graph:
                 found.append(Role(token, host, "ccomp"))
         return found
 
-    def _opens_speech(self, token: int) -> bool:
+    def opens_speech(self, token: int) -> bool:
         """Whether a colon or an opening quote comes just before a clause."""
         marks = self.marks_beside(token, -1)
         quotes = [first for first, _ in self.pairs if self.tree.tokens[first] in _QUOTES]
@@ -185,5 +188,5 @@ class Graph:
             return False
         if marks & _QUOTES:
             return not self.under(token, "ccomp")
-        others = self.under(token, *COMPLEMENTS, "advcl", "conj", "cc", "mark", "compound")
+        others = self.under(token, *COMPLEMENTS, "conj", "cc", "mark", "compound")
         return bool(marks) and marks <= COMMAS and not others

@@ -17,11 +17,17 @@ def is_negated(graph: Graph, predicate: int, clause: Clause) -> bool:
     phrases += [x for x in graph.subjects(predicate) if _is_controller(graph, x, predicate)]
     if inverted := _find_inverted(graph, predicate, clause):  # "In no event shall we pay."
         phrases += [x for x in graph.pick(clause.dependents, "obl") if x < inverted[0]]
+    return any(_names_none(graph, x) for x in phrases)
+
+
+def _names_none(graph: Graph, head: int) -> bool:
+    """Whether a phrase is like "nobody", "no clerk", "not one clerk" or "nobody's clerk"."""
+    possessors = (x for x in graph.children[head] if graph.relations[x] == "nmod:poss")
     return any(
-        graph.is_negative(x)
-        and graph.pos[x] in ("PRON", "DET")
+        graph.has(x, "PronType=Neg")  # A noun has it if "no clerk" was merged into one token.
+        or (graph.is_negative(x) and graph.pos[x] in ("PRON", "DET"))
         or any(map(graph.is_negative, graph.under(x, "det", "cc", "advmod")))
-        for x in phrases
+        for x in (head, *graph.under(head, "det", "nummod"), *possessors)
     )
 
 

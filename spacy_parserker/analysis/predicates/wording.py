@@ -9,7 +9,8 @@ from .conjuncts import Clause, find_correlatives, list_fellows
 from .graph import COMMAS, SUBJECTS, Graph
 
 INDEPENDENT = frozenset(["root", "parataxis", "list", "discourse"])
-_ARTICLES = frozenset(["the", "a", "an", "this", "that", "these"])  # Only English ones are known.
+_DEFINITE = frozenset(["the", "this", "that", "these"])  # Only English articles are known.
+_ARTICLES = _DEFINITE | {"a", "an"}
 _OUTSIDE_NOUN = frozenset(["case", "cc", "conj", "mark", "parataxis", "discourse", "orphan"])
 # What a noun has only because it is a predicate.
 _CLAUSAL = frozenset([*SUBJECTS, "cop", "aux", "expl", "obl", "advcl", "advmod", "vocative"])
@@ -28,24 +29,28 @@ def choose_words(graph: Graph, clauses: dict[int, Clause], predicate: int) -> se
             return gather_noun(graph, head, first) | chosen
         while head not in clauses and graph.heads[head] >= 0:
             head = graph.heads[head]
-        replaced = [] if graph.bases[first] in SUBJECTS else graph.subtree(first)
-        chosen |= _gather_clause(graph, clauses, head).difference(replaced)
+        replaced = None if graph.bases[first] in SUBJECTS else first
+        chosen |= _gather_clause(graph, clauses, head, replaced)
     return chosen
 
 
-def _gather_clause(graph: Graph, clauses: dict[int, Clause], head: int) -> set[int]:
-    if head not in clauses:
-        return {*graph.subtree(head)}
+def _gather_clause(
+    graph: Graph, clauses: dict[int, Clause], head: int, without: int | None = None
+) -> set[int]:
+    """A clause's tokens, less the subtree of ``without``. That is not read, as it may be long."""
+    is_entangled = head in clauses and clauses[head].is_entangled
     chosen = {head}
-    for dependent in clauses[head].dependents:
+    for dependent in clauses[head].dependents if head in clauses else graph.children[head]:
+        if dependent == without:
+            continue
         # In "binds to and activates it", the "to" is under the shared object.
         start = head if graph.heads[dependent] < head < dependent else 0
         chosen.update(x for x in graph.subtree(dependent) if x >= start)
-    if clauses[head].is_entangled:
+    if is_entangled:
         first, *others = list_fellows(graph, head)
         shared = clauses[first].dependents if first in clauses else []
         chosen |= graph.gather(first, [*shared, *find_correlatives(graph, head), *others])
-    return chosen
+    return chosen if without is None else {x for x in chosen if not graph.dominates(without, x)}
 
 
 def _stands_alone(graph: Graph, clauses: dict[int, Clause], head: int) -> bool:
@@ -57,11 +62,15 @@ def _stands_alone(graph: Graph, clauses: dict[int, Clause], head: int) -> bool:
     return bool(graph.pick(own, *SUBJECTS)) and any(map(graph.is_marker, own))
 
 
-def restate_relative(graph: Graph, clauses: dict[int, Clause], predicate: int) -> list[list[int]]:
+def restate_relative(
+    graph: Graph, clauses: dict[int, Clause], predicate: int, is_in_fact: bool
+) -> list[list[int]]:
     """A relative clause as a sentence, in runs of tokens: its noun takes the pronoun's place.
 
     There are none if that could claim too much, as "Every pupil who passed" does not say that
     every pupil passed. Nor are there if the verb comes last, as the words would need a new order.
+
+    is_in_fact: the predicate above it is plain.
     """
     first = graph.first_conjunct(predicate)
     noun, roles = graph.heads[first], graph.roles.get(predicate, {})
@@ -75,7 +84,7 @@ def restate_relative(graph: Graph, clauses: dict[int, Clause], predicate: int) -
     pronouns = {
         x for x in graph.under(first, "nsubj", "obj", "mark") if graph.has(x, "PronType=Rel")
     }
-    if not _is_particular(graph, noun, first) or {*late} - pronouns:
+    if not _is_particular(graph, noun, first, is_in_fact) or {*late} - pronouns:
         return []
     rest = _gather_clause(graph, clauses, predicate).difference(pronouns, words)
     clause, named = punctuate(graph, rest), [*range(*find_bounds(graph, noun, words))]
@@ -87,13 +96,17 @@ def restate_relative(graph: Graph, clauses: dict[int, Clause], predicate: int) -
     return [run for run in (clause[:cut], named, clause[cut:]) if run]
 
 
-def _is_particular(graph: Graph, noun: int, clause: int) -> bool:
-    """Whether a noun stands for certain things, and not for every or no thing of its kind."""
+def _is_particular(graph: Graph, noun: int, clause: int, is_in_fact: bool) -> bool:
+    """Whether a noun stands for certain things, and not for every or no thing of its kind.
+
+    "A doctor" or "two doctors" need not exist, as in "We never met a doctor who smokes".
+    """
     determiners = {x.lower() for x in graph.spell(graph.under(noun, "det"))}
     is_remark = not COMMAS.isdisjoint(graph.spell(graph.marks_beside(clause, -1)))
+    exists = is_in_fact or is_remark
     if determiners:
-        return determiners <= _ARTICLES
-    return graph.pos[noun] == "PROPN" and is_remark or bool(graph.under(noun, "nummod"))
+        return determiners <= (_ARTICLES if exists else _DEFINITE)
+    return graph.pos[noun] == "PROPN" and is_remark or exists and bool(graph.under(noun, "nummod"))
 
 
 def gather_noun(graph: Graph, noun: int, clause: int) -> set[int]:
