@@ -40,20 +40,20 @@ class Terms(NamedTuple):
     tagged: Collection[int]
 
 
-def add_arcs(head: ArcHead, vectors: Vectors, tree: Tree, terms: Terms) -> Tree:
-    """The tree of the one sentence in ``vectors``, with the best arcs that agree with it."""
-    [own] = head.decode(vectors, [tree])
-    if not own.arcs or not tree.words:
-        return own
-    binder = _Binder(tree, own.arcs, terms, head.relations)
+def add_arcs(head: ArcHead, vectors: Vectors, tree: Tree, free: Arcs, terms: Terms) -> Tree:
+    """The tree of the one sentence in ``vectors``, with the best arcs that agree with it.
+
+    free: the arcs that the head gives if nothing binds it.
+    """
+    if not tree.words:
+        return replace(tree, arcs=free)
+    binder = _Binder(tree, free, terms, head.relations)
     [bound] = head.decode(vectors, [tree], binder.choose_heads, binder.choose_names)
     arcs = bound.arcs
     assert arcs
     traits = (
         traits if old == new else "VerbForm=Fin" * (tag in _FINITE)
-        for traits, old, new, tag in zip(
-            arcs.traits, own.arcs.pos, arcs.pos, tree.tags, strict=True
-        )
+        for traits, old, new, tag in zip(arcs.traits, free.pos, arcs.pos, tree.tags, strict=True)
     )
     arcs = arcs._replace(traits=tuple(traits))
     arcs = arcs._replace(roles=fit_roles(arcs, binder.list_understood()))

@@ -11,6 +11,7 @@ from typing import cast
 
 import numpy as np
 from torch import Tensor
+from torch.utils.weak import WeakIdKeyDictionary
 
 from ..chart import Chart, Nodes
 from ..devices import to_device
@@ -29,6 +30,8 @@ from .vectors import Vectors
 MOST_TOKENS = 1000
 OTHER_TAG = 1e3  # What a word's label loses if its tag is not the one that a person set.
 _ADVERBIAL = {"ADV", "DIR", "EXT", "LOC", "MNR", "PRP", "TMP", "VOC"}  # Such a phrase is no object.
+# For a sentence's encoded vectors, as long as they are kept: a setting, and the tree under it.
+_UNCORRECTED = WeakIdKeyDictionary()
 
 
 def check_corrections(network: Network, sentence: Sentence, said: Corrections) -> None:
@@ -59,11 +62,17 @@ def correct(
     tree, granted, denied = _add_functions(network, vectors, tree, said)
     if "arcs" not in network.heads:
         return tree
-    own = _find_phrases(network, vectors._replace(sentences=[sentence]), Corrections(), limits)
+    head = cast(ArcHead, network.heads["arcs"])
+    setting = network, sentence.spaces, sentence.brackets, limits, runs
+    earlier, own = _UNCORRECTED.get(encoded, (None, None))
+    if earlier != setting:
+        plain = vectors._replace(sentences=[sentence])
+        [own] = head.decode(plain, [_find_phrases(network, plain, Corrections(), limits)])
+        _UNCORRECTED[encoded] = setting, own
     firm = {x[:2] for x in {x[:3] for x in tree.phrases} - {x[:3] for x in own.phrases}}
     firm.update(() if said.is_whole else said.chains)
     terms = Terms(firm, granted, denied, dict(said.tags))
-    return add_arcs(cast(ArcHead, network.heads["arcs"]), vectors, tree, terms)
+    return add_arcs(head, vectors, tree, own.arcs, terms)
 
 
 def _guide_sentence(sentence: Sentence, said: Corrections) -> Sentence:
@@ -119,6 +128,7 @@ def _add_functions(
     worded = tuple(x for x in tree.phrases if tree.count_words(x.start, x.end))
     own = head.decode(vectors, [replace(tree, phrases=worded)])[0].phrases if head else worded
     guesses, claims = dict(zip(worded, own, strict=True)), {x: [*y] for x, y in said.chains.items()}
+    used = {tag for claim in said.claims for tag in claim.functions or ()}
     phrases: list[Phrase] = []
     granted: dict[Bounds, set[str]] = {}
     denied: dict[Bounds, set[str]] = {}
@@ -128,9 +138,11 @@ def _add_functions(
         phrases.append(guess if functions is None else phrase._replace(functions=functions))
         if functions is not None:
             granted.setdefault(span, set()).update(functions)
-            # A treebank leaves many a subject untagged, such as "who". Only a choice denies a tag.
-            is_chosen = head and (span in said.closed or not said.is_whole)
-            known = head.columns.get(phrase.label, ()) if head and is_chosen else guess.functions
+            # A whole tree leaves many a subject untagged, such as "who", and may never use a tag.
+            # So it denies only a tag that the model expects, and that it could have had.
+            expected = guess.functions if functions else used.intersection(guess.functions)
+            is_chosen = span in said.closed or not said.is_whole
+            known = head.columns.get(phrase.label, ()) if head and is_chosen else expected
             lost = {*known, *(RELATIONS if _ADVERBIAL.intersection(functions) else ())}
             denied.setdefault(span, set()).update(lost.intersection(RELATIONS))
     denied = {span: tags - granted[span] for span, tags in denied.items()}

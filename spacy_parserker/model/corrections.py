@@ -119,6 +119,9 @@ class Corrections:
         self._read_chain(tree, under)
         moved, (start, end) = _move_bounds(tree, node, under), tree.nodes[node][:2]
         chains: dict[Bounds, list[Claim]] = {x: [] for x in [*moved.values(), (start, end)]}
+        own, child = tree.nodes[under][:2], tree.nodes[under + 1]
+        if own in self.chains and child.label and child[:2] == own:
+            chains.setdefault(own, [])  # An only child, such as the VP of an S, stays as it is.
         for i, old in enumerate(tree.nodes):
             if old.label and (bounds := moved.get(i, old[:2])) in chains:
                 claim = Claim(*bounds, *self._read_claim(tree, old)[2:])

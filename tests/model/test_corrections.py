@@ -11,7 +11,7 @@ import pytest
 
 from spacy_parserker.benchmarks.corrections import simulate
 from spacy_parserker.errors import ParserkerError
-from spacy_parserker.model import recent
+from spacy_parserker.model import correcting, recent
 from spacy_parserker.model.arborescence import find_strays
 from spacy_parserker.model.corrections import Claim, Corrections, crosses
 from spacy_parserker.model.decoding import Limits
@@ -226,6 +226,30 @@ def test_the_encoder_runs_once_for_a_recent_sentence(tiny_model, monkeypatch):
     model.precision = "int8"
     model.warm(first)
     assert len(calls) == 5
+
+
+def test_the_uncorrected_tree_is_found_once(random_model, monkeypatch):
+    model, calls, find = ParserModel.load(random_model), [], correcting._find_phrases
+    monkeypatch.setattr(correcting, "_find_phrases", lambda *x: calls.append(x[2]) or find(*x))
+    sentence, said = Sentence(PIECES[:8]), Corrections().add(1, 4)
+    first = model.correct(sentence, said)
+    model.correct(sentence, said.add(4, 6))
+    assert model.correct(sentence, said) == first and calls.count(Corrections()) == 1
+    model.correct(Sentence(PIECES[:8], brackets=[(5, 7)]), said)
+    assert calls.count(Corrections()) == 2
+
+
+def test_a_whole_tree_denies_no_tag_that_it_never_uses(random_model):
+    model = ParserModel.load(random_model)
+    model.network.heads["functions"].scores.bias.data[0] = 100  # It takes each NP for a subject.
+    model.network.heads["arcs"].names.bias.data[1] = 100
+
+    def count_subjects(text):
+        return model.add_arcs(read(text)).arcs.relations[0].count("nsubj")
+
+    text = "(S (NP (NN I)) (VP (VB left) (NP-TMP (NN today)) (S (NP (NN it)) (VP (VB sank)))))"
+    assert count_subjects(text) == 1
+    assert count_subjects(text.replace("(NP (NN it", "(NP-SBJ (NN it")) == 0
 
 
 @pytest.mark.parametrize("with_categories", [True, False])
