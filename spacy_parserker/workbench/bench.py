@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from ..documents.reading import Reading
@@ -91,11 +92,13 @@ def open_workbench(
         model = str(Path(model).resolve())
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(claim_store(path, stack))))
-        parsers = Parsers(
-            model, lang or store.read_setting("lang") or find_language(model), precision, gpu
-        )
-        if source and lang:  # Another tokenizer would give other sentences.
-            store.write_setting("lang", lang)
+        # Another tokenizer would give other sentences, and part the work from the input.
+        named = lang or store.read_setting("lang")
+        lang = named or store.find_worked_language() or find_language(model)
+        parsers = Parsers(model, lang, precision, gpu)
+        if source and named:
+            store.write_setting("lang", named)
+            source.reading = replace(source.reading, check_spacing=False)
         bench = Workbench(store, parsers, source)
         parsers.start(parsers.lang)
         bench.background.start()

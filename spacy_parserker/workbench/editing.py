@@ -38,6 +38,8 @@ class Editor:
         if edit.action == "delete":
             return [replace(entry, is_gone=True)]
         if not entry.has_tree:
+            if edit.action == "check":
+                raise ParserkerError("This sentence has no tree to check yet. Wait for the parser.")
             entry = self._parsing.correct(entry)
         match edit:
             case edits.SplitToken():

@@ -6,6 +6,8 @@ which the sentence does not have now, so undoing and redoing both swap the two.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 from ..errors import ParserkerError
 from .entries import Entry, dump_state, load_state
@@ -22,9 +24,8 @@ def save_change(store: Store, action: str, entries: Sequence[Entry]) -> None:
             else:
                 [(seen,)] = store.run("SELECT pass FROM sentences WHERE id = ?", entries[0].id)
                 old = store.insert(replace(entry, is_gone=True), seen)
-            # Whatever was undone after this sentence's next redo may rest on it.
-            if redo := _find_next(store, old.id, is_redo=True):
-                store.run("DELETE FROM history WHERE is_undone AND change >= ?", redo[0])
+            if _find_next(store, old.id, is_redo=True):
+                _forget_undone(store, old.id)
             row = change, old.id, action, dump_state(old)
             store.run("INSERT INTO history VALUES (?, ?, ?, 0, ?)", *row)
             store.update(replace(entry, id=old.id, revision=old.revision + 1))
@@ -56,6 +57,16 @@ def step(store: Store, id: int, revision: int, is_redo: bool) -> None:
                 "UPDATE history SET state = ?, is_undone = ? WHERE change = ? AND sentence = ?",
                 dump_state(now), not is_redo, found[0], sentence,
             )  # fmt: skip
+
+
+def _forget_undone(store: Store, id: int) -> None:
+    """Drop a sentence's undone changes, and any later ones of the sentences that those touched."""
+    rows = store.run("SELECT change, sentence FROM history WHERE is_undone ORDER BY change")
+    touched = {id}
+    for change, own in groupby(rows, itemgetter(0)):
+        if touched & (sentences := {sentence for _, sentence in own}):
+            touched |= sentences
+            store.run("DELETE FROM history WHERE change = ?", change)
 
 
 def _find_next(store: Store, id: int, is_redo: bool) -> tuple[int, str] | None:

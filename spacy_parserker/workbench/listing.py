@@ -46,7 +46,8 @@ def search(store: Store, pattern: Pattern, show: Show, start: int, size: int) ->
             _check_pattern(pattern, [entry.tree for entry in entries if entry.has_tree])
         for entry in entries:
             at += 1
-            if entry.has_tree and (matches := pattern.find(entry.tree)):
+            can_match = entry.tree.arcs if pattern.attributes else entry.has_tree
+            if can_match and (matches := pattern.find(entry.tree)):
                 rows.append(make_row(entry, matches))
             if at < total and (len(rows) == size or time.monotonic() > end):
                 return Page(rows=rows, next=at, total=total)
@@ -77,3 +78,5 @@ def _check_pattern(pattern: Pattern, trees: Sequence[Tree]) -> None:
     """Refuse a pattern that needs what none of these trees has."""
     if trees:
         pattern.check(any(x.is_labelled for x in trees), any(x.has_functions for x in trees))
+        if pattern.attributes and not any(x.arcs for x in trees):
+            pattern.find(trees[0])  # Its error names what is missing.

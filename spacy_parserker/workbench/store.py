@@ -158,6 +158,14 @@ class Store:
             self.run(f"SELECT count(*) FROM sentences WHERE NOT is_gone AND {_ORPHAN}")[0][0]
         )
 
+    def find_worked_language(self) -> str | None:
+        """That of the input's sentence which a person last changed."""
+        rows = self.run(
+            "SELECT lang FROM history JOIN sentences ON id = sentence WHERE source != '' "
+            "ORDER BY change DESC LIMIT 1"
+        )
+        return rows[0][0] if rows else None
+
     def list_waiting_languages(self) -> list[str]:
         return [
             lang for (lang,) in self.run("SELECT DISTINCT lang FROM sentences WHERE is_waiting")

@@ -99,6 +99,7 @@ def test_a_model_that_is_downloading_holds_up_only_what_needs_it(client, monkeyp
     )
     assert client.read("status", sentence=text)["model"]["state"] == "downloading"
     assert not client.read(f"sentences/{text}")["svg"]
+    assert "no tree to check" in client.try_edit(text, "check").text
     assert "(X (VBD" in client.edit(tree, "relabel", node=4, label="X")["brackets"]
     arrived.set()
     client.settle()
@@ -209,6 +210,14 @@ def test_the_list_puts_doubtful_trees_first_and_checked_ones_last(client):
     assert [len(client.list_rows(show=x)) for x in ("checked", "unchecked")] == [1, 3]
     page = client.read("sentences", start=1, size=2)
     assert (len(page["rows"]), page["next"], page["total"]) == (2, 3, 4)
+
+
+def test_a_search_for_a_relation_passes_over_trees_that_have_none(client):
+    client.paste(SAW)
+    query = {"pattern": "__[relation=root]"}
+    assert "The pattern needs" in client.get("/api/sentences", params=query).text
+    ids = client.paste("It rained.")
+    assert [row["id"] for row in client.list_rows(**query)] == ids
 
 
 def test_a_search_marks_its_matches_and_goes_on_where_it_stopped(client, monkeypatch):

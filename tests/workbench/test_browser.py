@@ -205,6 +205,36 @@ def test_two_tabs_on_one_sentence(visit, client):
     expect(first.node("BB")).to_be_visible()
 
 
+def test_no_tree_is_checked_unseen(visit, client):
+    first, *_ = client.paste(f"{SANK}\n" * 3)
+    person = visit(client)
+    person.find("#canvas").evaluate(
+        """(canvas, keys) => keys.forEach(
+            (key) => canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))""",
+        ["ArrowUp", "Delete", "c"],  # All come before the answer, which is a refusal.
+    )
+    person.wait()
+    expect(person.find("#message")).to_contain_text("top phrase")
+    assert client.export("checked") == []
+    for _ in range(3):
+        person.page.keyboard.down("c")
+    person.wait()
+    assert [x["id"] for x in client.list_rows(show="checked")] == [first]
+
+
+def test_a_tab_follows_checks_and_starts_afresh_on_another_input(visit, client, start):
+    [id] = client.paste(SANK)
+    person = visit(client)
+    *_, last = client.paste(SAW)
+    expect(person.find("#rows li")).to_have_count(2)
+    client.edit(last, "check")
+    expect(person.find("#rows .checked")).to_have_count(1)
+    other = start()
+    assert other.paste("(S (NN Rain) (VBD fell))") == [id]
+    client.app._app.state.bench = other.bench
+    expect(person.find("#words")).to_contain_text("Rain fell")
+
+
 def test_markup_stays_text(visit, client):
     person, word = visit(client), "<img/src=x>"
     person.paste(f"(S (<i> (<b> {word}) (NN &amp;)) (VP (VBD </svg>)))")

@@ -64,6 +64,24 @@ def test_an_edit_that_cannot_be_made_is_explained(client, edit, message):
     assert client.export() == [SAW]
 
 
+def test_a_move_under_a_clause_keeps_its_only_child(client):
+    text = "(S (VP (VB Try) (S-PRP (VP (TO to) (VB go))) (ADVP (RB now))))"
+    [id] = client.paste(text)
+    moved = client.edit(id, "move", node=7, under=3)["brackets"]
+    assert moved == text.replace("go))) (ADVP (RB now))", "go)) (ADVP (RB now)))")
+
+
+def test_an_edit_leaves_what_other_sentences_can_redo(client):
+    first, second, third = client.paste(f"{SANK}\n" * 3)
+    client.edit(first, "join_sentences")
+    client.edit(first, "undo")
+    client.edit(third, "relabel", node=0, label="SQ")
+    client.edit(third, "undo")
+    client.edit(first, "relabel", node=0, label="SINV")
+    assert client.read(f"sentences/{second}")["redo"] is None
+    assert client.edit(third, "redo")["brackets"].startswith("(SQ ")
+
+
 def test_the_parser_keeps_all_that_was_said_and_runs_no_encoder(client, monkeypatch):
     [id] = client.paste("She saw the man with a lens.")
     client.read(f"sentences/{id}")

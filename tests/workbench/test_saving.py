@@ -70,6 +70,21 @@ def test_the_language_is_remembered(file):
             assert client.read("sentences/1")["lang"] == client.read("status")["lang"] == "de"
 
 
+def test_a_remembered_language_counts_as_named(file):
+    file.write_text(text := "ພາສາລາວບໍ່ມີຍະຫວ່າງລະຫວ່າງຄຳສັບ", encoding="utf-8")
+    for lang in "xx", None:
+        with serving(file, lang=lang, check_spacing=not lang) as client:
+            assert client.list_texts() == [text] and not client.read("status")["problems"]
+
+
+def test_a_model_for_another_language_leaves_the_work_in_its_place(file, monkeypatch):
+    with serving(file) as client:
+        client.edit(1, "check")
+    monkeypatch.setattr("spacy_parserker.workbench.bench.find_language", lambda model: "xx")
+    with serving(file) as client:
+        assert [x["is_checked"] for x in client.list_rows()] == [True, False, False]
+
+
 def test_work_on_a_read_only_input_goes_on_in_the_users_folder(file, own_folder, monkeypatch):
     with serving(file) as client:
         client.edit(1, "check")

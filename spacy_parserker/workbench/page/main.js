@@ -25,6 +25,7 @@ function onKey(event) {
   const isText = key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
   if (!command && !isText) return;
   event.preventDefault();
+  if (event.repeat && command === "check") return; // A key held down would check unseen trees.
   beginWork();
   // By the key's turn, an earlier one may have led to a label's box.
   enqueue(() => {

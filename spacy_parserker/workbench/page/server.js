@@ -29,14 +29,22 @@ export async function download(path, query, name) {
 
 let last = Promise.resolve();
 let waiting = 0;
+let refusals = 0;
 
-/** Run a task after all the earlier ones, so that a quick typist loses no key. */
+/**
+ * Run a task after all the earlier ones, so that a quick typist loses no key.
+ * If the server refuses one, those behind it are dropped: they were meant for the tree it would give.
+ */
 export function enqueue(task) {
+  const known = refusals;
   waiting += 1;
   document.body.ariaBusy = "true";
   last = last
-    .then(task)
-    .catch((error) => tell(error.message, true))
+    .then(() => known === refusals && task())
+    .catch((error) => {
+      if (error.status) refusals += 1;
+      tell(error.message, true);
+    })
     .finally(() => {
       waiting -= 1;
       document.body.ariaBusy = String(waiting > 0);

@@ -19,6 +19,8 @@ export async function watch() {
   try {
     const [old, id] = [state.status, state.sentence?.id];
     const status = (state.status = await get("status", { sentence: id ?? 0 }));
+    // The server was started again on another input, whose sentences have the same numbers.
+    if (old && old.saved_in !== status.saved_in) return location.replace(location.pathname);
     isBusy = status.is_reading || status.waiting > 0 || status.adaptation.is_running;
     showStatus(status);
     await refreshList(old, status);
@@ -30,7 +32,7 @@ export async function watch() {
 }
 
 async function refreshList(old, status) {
-  const hasChanged = ["sentences", "waiting"].some((name) => status[name] !== old?.[name]);
+  const hasChanged = ["sentences", "waiting", "checked"].some((name) => status[name] !== old?.[name]);
   if (!hasChanged || state.pattern || $("rows").ariaBusy === "true") return;
   const isSteady = $("order").value === "text" && $("show").value === "all";
   const isFree = !isAtWork && !$("rows").matches(":hover");
