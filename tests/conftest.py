@@ -7,6 +7,9 @@ import sys
 import pytest
 import torch
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # The workers share the cores out.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    torch.set_num_threads(1)
 if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"  # Read when Triton is first imported.
 

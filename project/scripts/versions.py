@@ -37,7 +37,9 @@ def compare_versions(other: Path, text: Path, models: list[str], rounds: int = 9
         name, _, precision = model.partition(":")
         command = ["-P", "-c", WORKER, name, precision or "fp32", str(text)]
         with ExitStack() as stack:
-            workers = [stack.enter_context(_start([x, *command])) for x in (sys.executable, str(other))]
+            workers = [
+                stack.enter_context(_start([x, *command])) for x in (sys.executable, str(other))
+            ]
             # They take turns. The first round loads the models, and does not count.
             times = [[*map(_time_round, workers)] for _ in range(rounds + 1)][1:]
         here, there = (1000 * median(each) for each in zip(*times, strict=True))

@@ -102,8 +102,8 @@ class Parser:
         return self
 
     def _list_functions(self) -> set[str]:
-        """The function tags that it gives. Only a parser with a network has any."""
-        return self.load_model().network.functions if hasattr(self, "load_model") else set()
+        """The function tags that it gives."""
+        return set()
 
     def _to_files(self) -> dict[str, bytes]:
         raise NotImplementedError

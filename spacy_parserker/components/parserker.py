@@ -172,6 +172,9 @@ class Parserker(Parser, TrainablePipe):
             self._refuse_training()
         return {} if losses is None else losses
 
+    def _list_functions(self) -> set[str]:
+        return self.load_model().network.functions
+
     def _refuse_training(self) -> NoReturn:
         raise ParserkerError(
             f"The component {self.name!r} is pretrained, so spaCy would teach it nothing. Train it "

@@ -206,16 +206,19 @@ class Supervised(Objective):
     def _prepare_arcs(self, network: Network, trees: Sequence[Tree]) -> None:
         """With no arcs to learn from, a head for them would fall out of step with the encoder."""
         earlier, relations = network.named_heads.get("arcs"), list_relations(trees)
-        if not any(tree.arcs for tree in trees):
-            if earlier:
-                del network.heads["arcs"]
-        elif self.arcs and isinstance(earlier, ArcHead):
-            relations = [*dict.fromkeys(earlier.relations + relations)]
-            network.add_head("arcs", **earlier.settings | {"relations": relations}).take_over(
-                earlier
+        unstated = [tree.arcs.unstated for tree in trees if tree.arcs]
+        if not unstated and earlier:
+            del network.heads["arcs"]
+        elif unstated and self.arcs and isinstance(earlier, ArcHead):
+            new = {
+                "relations": [*dict.fromkeys(earlier.relations + relations)],
+                "unstated": earlier.unstated.intersection(*unstated),
+            }
+            network.add_head("arcs", **earlier.settings | new).take_over(earlier)
+        elif unstated and self.arcs:
+            network.add_head(
+                "arcs", relations=relations, unstated=frozenset.intersection(*unstated)
             )
-        elif self.arcs:
-            network.add_head("arcs", relations=relations)
 
     def measure(
         self, network: Network, views: list[Vectors], lessons: Sequence[Lesson], step: int

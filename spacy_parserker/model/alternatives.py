@@ -49,7 +49,7 @@ def find_best_trees(
             candidates.append((ranked.score / temperature, fit, nodes, odds))
     # A tree loses by as much as its labels fit together worse than the first one's.
     scores = [score + min(fit - candidates[0][1], 0) for score, fit, *_ in candidates]
-    total = max(log_total(weights / temperature), np.logaddexp.reduce(scores))
+    total = log_total(weights / temperature)
     found: dict[frozenset[Bounds], tuple[Tree, float]] = {}
     used: set[int] = set()  # A binary tree gives one of its variants.
     for place in np.argsort(-np.array(scores), kind="stable"):

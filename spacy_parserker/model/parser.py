@@ -164,7 +164,7 @@ class ParserModel:
     def find_best_trees(self, sentence: Sentence, k: int) -> list[tuple[Tree, float]]:
         """A sentence's k best distinct trees, each with its probability."""
         with self._lock:
-            return alternatives.find_best_trees(self.network, sentence, self.encode([sentence]), k)
+            return alternatives.find_best_trees(self.network, sentence, self.warm(sentence), k)
 
     @torch.no_grad()
     def correct(self, sentence: Sentence, said: Corrections, limits: Limits | None = None) -> Tree:

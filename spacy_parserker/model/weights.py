@@ -66,7 +66,7 @@ def peek_categories(name: str) -> tuple[str, ...]:
         settings = json.loads((find_folder(name) / SETTINGS).read_bytes())
         heads = (settings if "heads" in settings else _name_heads(settings))["heads"]
         return CodeBook(**heads["categories"]).categories
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError, TypeError):
         return ()
 
 

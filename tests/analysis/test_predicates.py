@@ -347,3 +347,15 @@ def test_a_treebank_needs_arcs_but_no_enhanced_ones(tmp_path, nlp):
         with pytest.raises(ParserkerError, match="no dependencies.*en_labelled"):
             find_predicates(doc)
     assert find_predicates(nlp("")) == []
+
+
+def test_a_relative_pronoun_gives_way_to_its_noun():
+    tree = make_tree(
+        "Buch das>las:obj/Rel er>las:nsubj las>Buch:acl/Fin", "las>Buch:obj las>das:obj"
+    )
+    assert [x.head for x in list_predicates(tree)[-1].arguments] == [0, 2]
+
+
+def test_a_subject_clause_keeps_its_negation():
+    found = read("hurts you>come:nsubj not>come:advmod/Neg come>hurts:nsubj/VERB")
+    assert [x.negated for x in found.values()] == [False, True]

@@ -20,16 +20,15 @@ def test_en_labelled():
     assert [span.text for span in spacy_parserker.find_phrases(doc, "PP")] == ["over the lazy dog"]
 
 
-def test_a_name_inside_a_noun_phrase_takes_no_odd_category():
+def test_a_name_inside_a_noun_phrase_is_a_noun_phrase():
     nlp = spacy.blank("en")
     names = "Supreme Court", "Red Cross", "World Cup"
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": x} for x in names])
     nlp.add_pipe("parserker", config={"pretrained": "en_labelled", "brackets": "ents"})
-    [name] = nlp("The U.S. Supreme Court ruled last week.").ents
-    assert name._.labels in ((), ("NP",)) and name._.parent._.labels == ("NP",)
-    for text in "The American Red Cross helped.", "We watched the last World Cup final.":
+    texts = "The U.S. Supreme Court ruled last week.", "The American Red Cross helped."
+    for text in *texts, "We watched the last World Cup final.":
         [name] = nlp(text).ents
-        assert (name._.labels, name._.parent._.labels) == ((), ("NP",))
+        assert name._.labels == name._.parent._.labels == ("NP",)
 
 
 def test_zh_brings_its_tokenizer():

@@ -50,6 +50,13 @@ def test_a_category_that_the_model_lacks(make_nlp, tiny_encoder):
                 assert find_phrases(text, name) == []
 
 
+def test_a_stored_doc_knows_its_models_function_tags():
+    [doc] = DocBin().from_disk(ROOT / "tests/fixtures/v5/functions.spacy").get_docs(Vocab())
+    assert find_phrases(doc, function="OBJ") == []
+    with pytest.warns(ParserkerWarning, match="TMP"):
+        find_phrases(doc, function="TMP")
+
+
 def test_a_treebank_may_have_any_category():
     penn = from_tree("(S (NP (NNS Dogs)) (VP (VBP bark)))", Vocab())
     other = from_tree("(fcl (np (n cães)) (v-fin ladram))", Vocab())

@@ -59,6 +59,7 @@ def test_arcs_are_learnt_and_scored(tmp_path, tiny_model, capsys):
     (tmp_path / "dev.conllu").write_text(dev)
     model = train(tmp_path, "a.conllu", TREEBANK, source=tiny_model, steps=80)
     check_learnt(model)
+    assert model.parse([["It"]])[0].arcs.unstated == GOLD[0].arcs.unstated
     options = {"source": tmp_path / "a.conllu.out", "dev": tmp_path / "dev.conllu", "steps": 1}
     train(tmp_path, "b.conllu", TREEBANK, **options)
     assert re.search(r"LAS: [\d.]+ before, and [\d.]+ after", capsys.readouterr().out)

@@ -28,8 +28,8 @@ EXPECTED = {
     "square-brackets.txt": "(S (NP (NCMN แมว)) (VP (VACT กิน) (NP (NCMN ปลา))))\n(S (NP (NCMN เด็ก)) "
     "(PUNC <space>) (VP (VACT อ่าน) (NP (NCMN บท) (DONM ที่-U+0020-2))))",
     "bare-asterisk.mrg": "(E (E 4) * (E 7))\n(E (E 4) + (E 7))",
-    "no-blank-line.conllu": "(S (NP (DET The) (NOUN cat)) (VP (VERB sleeps)) (PUNCT .))\n"
-    "(S (NP (NOUN Dogs)) (VP (VERB bark)) (PUNCT .))",
+    "no-blank-line.conllu": "(S (NP-SBJ (DET The) (NOUN cat)) (VP (VERB sleeps)) (PUNCT .))\n"
+    "(S (NP-SBJ (NOUN Dogs)) (VP (VERB bark)) (PUNCT .))",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import torch
@@ -61,7 +62,10 @@ def _learn_labels(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> Non
 
 
 def learn_inversions(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> None:
-    """The labeller alone learns many more clauses like "Says Ann: ...". The grammar is counted."""
+    """The labeller alone learns many more clauses like "Says Ann: ...", and hyphenated words.
+
+    The grammar is counted here too.
+    """
     network, rng = stage.model.network, Random(stage.seed)
     network.add_head("grammar").learn([Sentence(tree.tokens) for tree in trees], trees)
     own = rng.sample(trees, len(trees) // 5)
@@ -69,7 +73,8 @@ def learn_inversions(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> 
     own = own + [reworker.make("inverted-speech") for _ in range(len(own) // 12)]
     own += [tree for tree in trees if "SINV" in tree.labels[1:]]
     own += (x for x in repeat_rare_kinds(trees, rng) if len(x.tokens) < 14)
-    lessons, book = keep_trainable([*map(Lesson.from_tree, own)]), network.book
+    own += [tree for tree in trees if "HYPH" in tree.tags and len(tree.tokens) < 15]
+    lessons, book = keep_trainable([*map(_space_hyphens, own)]), network.book
     assert book
     known = {*book.labels}.difference(book.labels[i] for i in book.unused)
     lessons = [
@@ -78,6 +83,13 @@ def learn_inversions(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> 
     network.named_heads["labeller"].rate_factor = 1.0
     trainer = _LabelTrainer(stage.model, Supervised(), stage.views)
     stage.run(trainer, lessons, 1, Schedule([0.0015], nodes=1000, dropout=0.0), dev)
+
+
+def _space_hyphens(tree: Tree) -> Lesson:
+    """With no spaces round its hyphens, a word is forced to be a node, as it is in real text."""
+    return Lesson(
+        Sentence(tree.tokens, ["HYPH" not in x for x in pairwise([*tree.tags, ""])]), tree
+    )
 
 
 class _LabelTrainer(Trainer):
@@ -89,7 +101,7 @@ class _LabelTrainer(Trainer):
         table = network.book.label_spans(sentences, [x.tree for x in lessons if x.tree])
         with torch.no_grad():
             vectors = network.shared(sentences, drawn[0], drop)
-            chart = network.chart(vectors, FORCED * (table > 0))
+            chart = network.chart(vectors, 2 * FORCED * (table > 0))
         loss = measure_labels(network, vectors, chart, chart.best(), table.to(drawn[0].device))
         loss.backward()
         return Health(loss.item(), 0, 0, 0)

@@ -33,6 +33,9 @@ def find_arguments(
         subjects = _guess_subjects(graph, predicate, clause)
         guesses |= dict.fromkeys(subjects, "nsubj:pass" if passive else "nsubj")
     roles = _add_conjuncts(graph, predicate, guesses) | known
+    # A relative pronoun and its noun are one argument.
+    nouns = {role for x, role in roles.items() if graph.dominates(x, predicate)}
+    roles = {x: y for x, y in roles.items() if y not in nouns or not graph.has(x, "PronType=Rel")}
     return tuple(
         Argument(roles[x], x, *find_bounds(graph, x, _gather(graph, x, predicate)), x not in known)
         for x in sorted(roles)

@@ -17,7 +17,8 @@ def is_negated(graph: Graph, predicate: int, clause: Clause) -> bool:
     phrases += [x for x in graph.subjects(predicate) if _is_controller(graph, x, predicate)]
     if inverted := _find_inverted(graph, predicate, clause):  # "In no event shall we pay."
         phrases += [x for x in graph.pick(clause.dependents, "obl") if x < inverted[0]]
-    return any(_names_none(graph, x) for x in phrases)
+    # A clause can be a subject, and its "not" is its own.
+    return any(_names_none(graph, x) for x in phrases if x not in graph.predicates)
 
 
 def _names_none(graph: Graph, head: int) -> bool:

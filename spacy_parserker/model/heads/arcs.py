@@ -45,6 +45,7 @@ class ArcHead(Head):
     relations: their names, "root" first.
     hidden, layers: the size of its ``Context``.
     width: that of the vectors that are paired.
+    unstated: the traits that it was never taught.
     """
 
     drop = 0.1  # In training.
@@ -56,9 +57,11 @@ class ArcHead(Head):
         hidden: int = 320,
         layers: int = 2,
         width: int = 128,
+        unstated: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.relations, self.hidden, self.layers, self.width = [*relations], hidden, layers, width
+        self.unstated = frozenset(unstated)
         self.context = Context(shared.settings["width"], hidden, layers)
         self.sizes = [width, width, DISTANCES, width, width, len(POS), len(TRAITS)]
         self.outputs = nn.Linear(hidden, sum(self.sizes))
@@ -70,7 +73,8 @@ class ArcHead(Head):
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("relations", "hidden", "layers", "width")}
+        own = {name: getattr(self, name) for name in ("relations", "hidden", "layers", "width")}
+        return own | {"unstated": sorted(self.unstated)}
 
     def take_over(self, earlier: "ArcHead") -> None:
         """Start from another head, whose relations are the first of these."""
@@ -128,7 +132,9 @@ class ArcHead(Head):
         places = torch.arange(len(TRAITS), device=hidden.device)
         relations = self._score_relations(own, other, heads)
         columns = relations.argmax(1), pos.argmax(1)
-        names, tags, marks = torch.stack([*columns, ((traits > 0) << places).sum(1)]).cpu().numpy()
+        names, tags, marks = (
+            torch.stack([*columns, ((traits > 0).long() << places).sum(1)]).cpu().numpy()
+        )
         if name:
             names, tags = name(relations.float().cpu().numpy())
         forest, firsts = self._plant(heads, names, tags, lengths), [*accumulate(lengths, initial=0)]
@@ -141,7 +147,9 @@ class ArcHead(Head):
             [*map(_spell_traits, marks.tolist())],
         )
         return [
-            replace(tree, arcs=Arcs._make([*(tuple(x[a:b]) for x in table), (*own,), frozenset()]))
+            replace(
+                tree, arcs=Arcs._make([*(tuple(x[a:b]) for x in table), (*own,), self.unstated])
+            )
             for tree, (a, b), own in zip(trees, pairwise(firsts), roles, strict=True)
         ]
 

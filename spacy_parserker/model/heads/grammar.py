@@ -8,7 +8,7 @@ and each phrase pays for children that are rare. An ordinary parse gains nothing
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
 from operator import itemgetter
@@ -38,6 +38,7 @@ class Grammar(Head):
     def __init__(self, shared: SharedLayers, rules: Mapping[str, int] | None = None) -> None:
         super().__init__()
         self.rules = Counter(rules)
+        self._weights: dict[tuple[str, tuple[str, ...]], float] = {}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -50,6 +51,7 @@ class Grammar(Head):
         times, least = max(self.rules.total() // max(10 * new.total(), 1), 1), new.total() > MANY
         self.rules.update({rule: times * count for rule, count in new.items() if count > least})
         self.__dict__.pop("_chains", None)
+        self._weights.clear()
 
     def choose(
         self, labels: Sequence[Label], nodes: Nodes, odds: Tensor
@@ -57,7 +59,7 @@ class Grammar(Head):
         """Each node's label, and each tree's score. ``odds`` is [nodes, labels]."""
         best, indices = odds.log_softmax(1).topk(min(CHOICES, odds.shape[1]))
         columns = best.tolist(), indices.tolist(), nodes.is_leaf.tolist()
-        weigh, trees = cache(self._weigh_phrase), []
+        weigh, trees = self._recall_weight, list[list[Way]]()
         for chances, choices, is_leaf in zip(*map(reversed, columns), strict=True):
             inner: list[Way] = [(0.0, (), ())]
             if not is_leaf:
@@ -75,6 +77,13 @@ class Grammar(Head):
             trees.append(_prune(ways.values()))
         tops = [max((x[0] + weigh(EDGE, x[1]), x[2]) for x in own) for own in reversed(trees)]
         return [index for _, chosen in tops for index in chosen], [score for score, _ in tops]
+
+    def _recall_weight(self, parent: str, children: tuple[str, ...]) -> float:
+        if (weight := self._weights.get((parent, children))) is None:
+            if len(self._weights) > MANY:
+                self._weights.clear()
+            weight = self._weights[parent, children] = self._weigh_phrase(parent, children)
+        return weight
 
     def _weigh_phrase(self, parent: str, children: tuple[str, ...]) -> float:
         """A rule that was never seen is judged as a chain, each child given the one before."""
