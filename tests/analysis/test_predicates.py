@@ -140,13 +140,35 @@ def test_a_list_shares_its_negation_marker_and_object():
 @pytest.mark.parametrize(
     "line",
     [
-        "We>go:nsubj will>go:aux not>go:advmod/Neg go but>stay:cc stay>go:conj",
+        "We>go:nsubj will>go:aux not>go:advmod/Neg go and>stay:cc stay>go:conj",
+        "We>go:nsubj go/Fin or>stay:cc stay>go:conj/Fin",
         "We>go:nsubj either>go:cc:preconj go/Fin or>stay:cc stay>go:conj/Fin",
     ],
 )
 def test_conjuncts_that_cannot_be_parted_stay_together(line):
     stay = read(line)["stay"]
     assert stay.text == make_tree(line).text and not stay.plain
+
+
+@pytest.mark.parametrize("word", ["or", "oder", "ИЛИ"])
+def test_no_alternative_is_a_fact(word):
+    found = read(f"We>sold:nsubj sold/Fin {word}>let:cc let>sold:conj/Fin it>let:obj")
+    assert texts(found) == [f"We sold {word} let it"] * 2
+    assert not any(x.plain for x in found.values())
+
+
+def test_a_negation_stops_at_but():
+    found = read("We>go:nsubj will>go:aux not>go:advmod/Neg go but>stay:cc stay>go:conj")
+    assert texts(found) == ["We will not go", "We will stay"]
+    assert [x.negated for x in found.values()] == [True, False]
+
+
+@pytest.mark.parametrize("head", ["only", "sang"])
+def test_not_only_denies_nothing(head):
+    rest = "only>sang:advmod sang/Fin but>ran:cc ran>sang:conj/Fin"
+    found = read(f"We>sang:nsubj not>{head}:advmod/Neg {rest}")
+    assert [x.negated for x in found.values()] == [False, False]
+    assert found["ran"].text == "We ran"
 
 
 def test_a_condition_reaches_every_conjunct():

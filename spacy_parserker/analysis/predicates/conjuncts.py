@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from .connectives import BUT, OR
 from .graph import COMMAS, COMPLEMENTS, SUBJECTS, Graph
 
 # Dependents that are no part of a predicate's own statement.
@@ -13,7 +14,7 @@ class Clause(NamedTuple):
     """A predicate's dependents, with those that it shares and without its fellow predicates.
 
     is_entangled: its words cannot be parted from those of the predicates that it is joined to.
-        So it is after "either", and where a "not" may or may not reach it.
+        So it is beside an "or", and where a "not" may or may not reach it.
     """
 
     dependents: list[int]
@@ -32,6 +33,11 @@ def find_clauses(graph: Graph) -> dict[int, Clause]:
             negations, is_doubtful = _borrow_negations(graph, predicate, lender, offered)
             own += negations + _borrow(graph, predicate, lender, offered)
             is_entangled |= is_doubtful
+        # "Not copy, alter or sell" denies each, but "copy, alter or sell" states none.
+        if not any(is_negation(graph, x) for x in own):
+            is_entangled |= any(
+                _opens_with(graph, x, OR) for x in list_fellows(graph, predicate)[1:]
+            )
         clauses[predicate] = Clause(sorted({*own}), is_entangled)
     return clauses
 
@@ -49,6 +55,10 @@ def is_negation(graph: Graph, token: int) -> bool:
         return True
     inner = graph.under(token, "advmod", "det", "fixed")  # As in "no longer".
     return base in ("advmod", "aux", "cop") and any(map(graph.is_negative, inner))
+
+
+def _opens_with(graph: Graph, conjunct: int, words: frozenset[str]) -> bool:
+    return any(x.lower() in words for x in graph.spell(graph.under(conjunct, "cc")))
 
 
 def _belongs(graph: Graph, token: int) -> bool:
@@ -95,7 +105,8 @@ def _borrow(graph: Graph, predicate: int, lender: int, offered: list[int]) -> li
         found += subjects  # It has none, or the noun that a "who" stands for.
     if subjects and subjects[0] < lender:  # What comes before the subject sets the scene.
         found += [x for x in graph.pick(offered, "obl", "advmod") if x < subjects[0]]
-    if graph.pos[lender] == "VERB" and not graph.under(predicate, "advmod", "aux"):
+    is_bare = not graph.under(predicate, "advmod", "aux") and not _opens_with(graph, predicate, BUT)
+    if graph.pos[lender] == "VERB" and is_bare:
         found += [x for x in graph.pick(offered, "advmod") if x < lender]
     if not graph.is_finite(predicate):
         found += [x for x in graph.pick(offered, "aux", "cop") if _can_help(graph, x, predicate)]
@@ -117,10 +128,10 @@ def _borrow_negations(
 ) -> tuple[list[int], bool]:
     """The negations that reach a conjunct, and whether that is in doubt.
 
-    The arcs of "not sell or lease" and "not sell but lease" are the same. So a negation is sure
-    to be shared only in a longer list, and is taken to stop at a comma between just two.
+    A negation stops at a "but". It is sure to be shared only in a list of three or more, and is
+    taken to stop at a comma between just two.
     """
-    if graph.under(predicate, "expl", *SUBJECTS):
+    if graph.under(predicate, "expl", *SUBJECTS) or _opens_with(graph, predicate, BUT):
         return [], False
     is_finite = graph.is_finite(predicate) and not graph.has(predicate, "Mood=Imp")
     negations = [

@@ -6,6 +6,7 @@ from functools import cached_property
 from ...trees.arcs import Arcs, Role, measure_depths, to_role
 from ...trees.punctuation import find_pairs, is_word
 from ...trees.tree import Tree
+from .connectives import ONLY
 
 SUBJECTS = ("nsubj", "csubj")
 COMPLEMENTS = ("obj", "ccomp", "xcomp")
@@ -81,7 +82,11 @@ class Graph:
         return any(self.has(x, "VerbForm=Fin") for x in [token, *self.under(token, "aux", "cop")])
 
     def is_negative(self, token: int) -> bool:
-        return self.has(token, "=Neg")
+        following = self.tree.tokens[token + 1 : token + 2]
+        is_not_only = self.bases[token] == "advmod" and not ONLY.isdisjoint(
+            map(str.lower, following)
+        )
+        return self.has(token, "=Neg") and not is_not_only
 
     def is_marker(self, token: int) -> bool:
         """Whether it is a word such as "if", "that" or "to", or a "when" that opens a clause."""

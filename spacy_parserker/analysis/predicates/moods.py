@@ -78,7 +78,7 @@ def _find_inverted(graph: Graph, predicate: int, clause: Clause) -> list[int]:
 
 
 def is_hedged(graph: Graph, predicate: int, clause: Clause) -> bool:
-    """Whether it may be under a modal, a condition or an "either".
+    """Whether it may be under a modal, a condition or an "or".
 
     Arcs do not tell "may" from "has", or "if" from "because". Penn's tags do tell the first two.
     """
