@@ -11,7 +11,7 @@ from ..errors import ParserkerError, check_setting
 from . import onednn
 
 PRECISIONS = ("fp32", "bf16", "int8", "fastest")
-CPU_ROWS = 1024  # The most in one product.
+CPU_ROWS = 512  # The most in one product. More are no faster, and cost fresh memory each time.
 Linear = Callable[[Tensor], Tensor]
 
 
