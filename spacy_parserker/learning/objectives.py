@@ -14,6 +14,7 @@ from ..model.decoding import FORCED
 from ..model.heads.arcs import ArcHead, list_relations
 from ..model.heads.contrastive import ContrastiveLoss, same_words
 from ..model.heads.functions import FunctionHead, list_names
+from ..model.heads.grammar import Grammar
 from ..model.network import Network
 from ..model.sentence import Sentence
 from ..model.vectors import Vectors
@@ -189,7 +190,7 @@ class Supervised(Objective):
             add_labeller(network)
         if not keep or "grammar" in heads:
             grammar = network.heads["grammar"] if keep else network.add_head("grammar")
-            grammar.learn([lesson.sentence for lesson in lessons], trees)
+            cast(Grammar, grammar).learn([lesson.sentence for lesson in lessons], trees)
         if keep:
             adviser = network.add_head("adviser", labels=len(book.labels))
             adviser.rate_factor = HASTENED

@@ -32,7 +32,7 @@ class Views:
         self.mask_rate, self.precision, self.count = mask_rate, precision, count
         self.cache = open_cache(cache)
 
-    def draw(self, encoder: Encoder, sentences: list[Tokens]) -> list[Tensor]:
+    def draw(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:
         """Some views of the sentences, at random. Each is [tokens, width]."""
         count, masked, stored = self.count, None, None
         if encoder.is_frozen:
@@ -42,7 +42,7 @@ class Views:
             stored = _pick(frozen, count).flatten(0, 1).float()
         else:
             masked = (torch.rand(count * sum(map(len, sentences))) < self.mask_rate).numpy()
-        vectors = encoder.encode_for_training(count * sentences, masked, self.precision, stored)
+        vectors = encoder.encode_for_training(count * [*sentences], masked, self.precision, stored)
         return [*vectors.chunk(count)]
 
     def read_clean(self, encoder: Encoder, sentences: Sequence[Tokens]) -> list[Tensor]:

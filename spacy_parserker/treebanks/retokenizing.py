@@ -71,7 +71,7 @@ def _join_arcs(arcs: Arcs, runs: list[list[int]]) -> Arcs:
 def _split_arcs(arcs: Arcs, parts: list[str], at: list[int]) -> Arcs:
     """A word's first part keeps its arc, and the others go with that. ``at`` has their bounds."""
     firsts = [next((i for i in range(a, b) if is_word(parts[i])), a) for a, b in pairwise(at)]
-    rows = []
+    rows: list[tuple] = []
     for first, run, head, relation, pos, traits in zip(
         firsts, pairwise(at), *arcs[:4], strict=True
     ):

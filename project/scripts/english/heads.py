@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -12,7 +13,7 @@ from spacy_parserker.learning.loop import Schedule
 from spacy_parserker.learning.objectives import Lesson, Supervised, add_labeller, measure_labels
 from spacy_parserker.learning.trainer import Health, Trainer, keep_trainable
 from spacy_parserker.model.decoding import FORCED
-from spacy_parserker.model.heads.arcs import list_relations
+from spacy_parserker.model.heads.arcs import ArcHead, list_relations
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.trees.labels import collapse
 from spacy_parserker.trees.tree import Tree
@@ -113,6 +114,7 @@ class _ArcTrainer(Trainer):
     def learn_from(self, lessons: Sequence[Lesson], drawn: list[Tensor], drop: float) -> Health:
         network = self.model.network
         tokens = network.shared.read_tokens([x.sentence for x in lessons], drawn[0], drop)
-        loss = network.heads["arcs"].measure(tokens, [x.tree and x.tree.arcs for x in lessons])
+        head = cast(ArcHead, network.heads["arcs"])
+        loss = head.measure(tokens, [x.tree.arcs for x in lessons if x.tree and x.tree.arcs])
         (loss / len(tokens)).backward()
         return Health(loss.item() / len(tokens), 0, 0, 0)

@@ -40,7 +40,7 @@ def score_forced(
     parser: ParserModel, views: Views, gold: list[Tree], predicted: list[Tree]
 ) -> dict[str, str]:
     """Force each sentence's missed brackets of two words or more, and judge their categories."""
-    verdicts = []
+    verdicts: list[bool] = []
     for expected, found in zip(gold, predicted, strict=True):
         plain = Sentence(expected.tokens)
         wanted, had = (collapse(tree, plain.words) for tree in (expected, found))

@@ -164,7 +164,8 @@ class ArcHead(Head):
     def _tabulate(self, gold: Sequence[Arcs]) -> tuple[np.ndarray, ...]:
         """Each token's head's row, its relation, tag and traits, and which traits are stated."""
         names = {name: index for index, name in enumerate(self.relations)}
-        tags, rows, traits, stated = {tag: i for i, tag in enumerate(POS)}, [], [], []
+        tags, traits, stated = {tag: i for i, tag in enumerate(POS)}, [], []
+        rows: list[tuple] = []
         for arcs in gold:
             first = len(rows)
             for i, (head, name, tag, own) in enumerate(zip(*arcs[:4], strict=True)):

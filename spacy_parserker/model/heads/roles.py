@@ -62,12 +62,12 @@ class RoleScorer(nn.Module):
 
     def forward(self, tokens: Tensor, forest: Forest, pairs: np.ndarray) -> Tensor:
         """[pairs, roles + 1], from [tokens, hidden] and the pairs' rows, [2, pairs]."""
-        predicates, places = np.unique(pairs[0], return_inverse=True)
-        has = np.zeros((len(tokens) + 1, self.relations), np.float32)
-        has[forest.heads, forest.relations] = 1
+        predicates, which = np.unique(pairs[0], return_inverse=True)
+        flags = np.zeros((len(tokens) + 1, self.relations), np.float32)
+        flags[forest.heads, forest.relations] = 1
         own, has, places, arguments, paths = (
             to_device(x, tokens.device)
-            for x in (predicates, has[predicates], places, pairs[1], self._trace(forest, pairs))
+            for x in (predicates, flags[predicates], which, pairs[1], self._trace(forest, pairs))
         )
         alone, paired = project(self.predicate, tokens.index_select(0, own)).chunk(2, 1)
         alone = alone + project(self.dependents, has)
