@@ -22,11 +22,11 @@ def test_en_labelled():
 
 def test_a_name_inside_a_noun_phrase_is_a_noun_phrase():
     nlp = spacy.blank("en")
-    names = "Supreme Court", "Red Cross", "World Cup"
+    names = "Supreme Court", "Red Cross", "World Cup", "White House"
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": x} for x in names])
     nlp.add_pipe("parserker", config={"pretrained": "en_labelled", "brackets": "ents"})
     texts = "The U.S. Supreme Court ruled last week.", "The American Red Cross helped."
-    for text in *texts, "We watched the last World Cup final.":
+    for text in *texts, "We watched the last World Cup final.", "A White House aide left.":
         [name] = nlp(text).ents
         assert name._.labels == name._.parent._.labels == ("NP",)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 from typing import cast
 
@@ -20,8 +19,10 @@ from spacy_parserker.trees.tree import Tree
 
 from ..languages.ud import Varied, over_words
 from ..second_stage import SecondStage
+from .hyphens import space_hyphens
 from .kinds import repeat_rare_kinds
 from .mix import Corpora
+from .names import learn_names
 from .reworking import Reworker
 
 NEW_HEAD = 8.0  # The labeller's learning rate, over that of the layers that have learnt already.
@@ -32,6 +33,7 @@ def add_heads(stage: SecondStage, corpora: Corpora, varied: Varied) -> None:
     trees = corpora.training_trees(stage.seed)
     _learn_labels(stage, trees, dev := corpora.dev_trees()[::12])
     learn_inversions(stage, trees, dev)
+    learn_names(stage, trees, dev)
 
 
 def read_ewt(sentences: Sequence[str]) -> list[Tree]:
@@ -75,7 +77,8 @@ def learn_inversions(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> 
     own += [tree for tree in trees if "SINV" in tree.labels[1:]]
     own += (x for x in repeat_rare_kinds(trees, rng) if len(x.tokens) < 14)
     own += [tree for tree in trees if "HYPH" in tree.tags and len(tree.tokens) < 15]
-    lessons, book = keep_trainable([*map(_space_hyphens, own)]), network.book
+    lessons = keep_trainable([Lesson(Sentence(x.tokens, space_hyphens(x)), x) for x in own])
+    book = network.book
     assert book
     known = {*book.labels}.difference(book.labels[i] for i in book.unused)
     lessons = [
@@ -84,13 +87,6 @@ def learn_inversions(stage: SecondStage, trees: list[Tree], dev: list[Tree]) -> 
     network.named_heads["labeller"].rate_factor = 1.0
     trainer = _LabelTrainer(stage.model, Supervised(), stage.views)
     stage.run(trainer, lessons, 1, Schedule([0.0015], nodes=1000, dropout=0.0), dev)
-
-
-def _space_hyphens(tree: Tree) -> Lesson:
-    """With no spaces round its hyphens, a word is forced to be a node, as it is in real text."""
-    return Lesson(
-        Sentence(tree.tokens, ["HYPH" not in x for x in pairwise([*tree.tags, ""])]), tree
-    )
 
 
 class _LabelTrainer(Trainer):

@@ -1,6 +1,7 @@
 """Hyphenated words. The Penn Treebank keeps them whole, and spaCy's tokenizer splits them."""
 
 import re
+from itertools import pairwise
 
 from spacy_parserker.trees.editing import remove_phrases, replace_tokens
 from spacy_parserker.trees.tree import Tree
@@ -70,3 +71,8 @@ def _joined_tag(phrase: str, first: str, _hyphen: str, last: str, *rest: str) ->
     if any(x.startswith("NN") for x in rest[:3]):
         return "JJ"
     return last if last.startswith(("NN", "JJ")) else "NN"
+
+
+def space_hyphens(tree: Tree) -> list[bool]:
+    """With no spaces round its hyphens, a word is forced to be a node, as it is in real text."""
+    return ["HYPH" not in x for x in pairwise([*tree.tags, ""])]

@@ -30,6 +30,7 @@ from ..languages.ud import Varied
 from ..second_stage import SecondStage, relearn_labels
 from .heads import learn_inversions, read_ewt
 from .mix import MAX_TOKENS, Corpora
+from .names import learn_names
 
 SPEECHES = 9000  # Sentences of the State of the Union addresses.
 EPOCHS, FROZEN_LAYERS = 2.6, 1
@@ -67,6 +68,7 @@ def imitate(
     del network.imitating
     model.encoder.frozen_layers = model.encoder.layers
     learn_inversions(stage, trees, dev)
+    learn_names(stage, trees, dev)
 
 
 class _Imitation(Supervised):
