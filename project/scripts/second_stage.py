@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from typing import cast
 
 import torch
 from thinc.api import get_torch_default_device, require_gpu
@@ -17,6 +18,7 @@ from spacy_parserker.learning.loop import Schedule, count_nodes, fit, name_run, 
 from spacy_parserker.learning.objectives import Lesson, Objective, add_labeller
 from spacy_parserker.learning.trainer import Adam, Health, Trainer
 from spacy_parserker.learning.views import Views
+from spacy_parserker.model.heads.arcs import ArcHead
 from spacy_parserker.model.heads.functions import FunctionHead, list_names
 from spacy_parserker.model.network import Network
 from spacy_parserker.model.parser import ParserModel
@@ -128,3 +130,15 @@ class Replaying(Trainer):
             )
             self.learn_from(lessons, [torch.cat(own).float()], self.drop)
             self.optimiser.update(rate, adam)
+
+
+class ArcTrainer(Trainer):
+    """Trains the arcs alone, and so fills no chart."""
+
+    def learn_from(self, lessons: Sequence[Lesson], drawn: list[Tensor], drop: float) -> Health:
+        network = self.model.network
+        tokens = network.shared.read_tokens([x.sentence for x in lessons], drawn[0], drop)
+        head = cast(ArcHead, network.heads["arcs"])
+        loss = head.measure(tokens, [x.tree.arcs for x in lessons if x.tree and x.tree.arcs])
+        (loss / len(tokens)).backward()
+        return Health(loss.item() / len(tokens), 0, 0, 0)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import cast
 
 import torch
 from torch import Tensor
@@ -12,13 +11,13 @@ from spacy_parserker.learning.loop import Schedule
 from spacy_parserker.learning.objectives import Lesson, Supervised, add_labeller, measure_labels
 from spacy_parserker.learning.trainer import Health, Trainer, keep_trainable
 from spacy_parserker.model.decoding import FORCED
-from spacy_parserker.model.heads.arcs import ArcHead, list_relations
+from spacy_parserker.model.heads.arcs import list_relations
 from spacy_parserker.model.sentence import Sentence
 from spacy_parserker.trees.labels import collapse
 from spacy_parserker.trees.tree import Tree
 
 from ..languages.ud import Varied, over_words
-from ..second_stage import SecondStage
+from ..second_stage import ArcTrainer, SecondStage
 from .hyphens import space_hyphens
 from .kinds import repeat_rare_kinds
 from .mix import Corpora
@@ -45,7 +44,7 @@ def read_ewt(sentences: Sequence[str]) -> list[Tree]:
 def _learn_arcs(stage: SecondStage, varied: Varied) -> None:
     trees = read_ewt(varied.training("en_ewt"))
     stage.model.network.add_head("arcs", relations=list_relations(trees), layers=3).drop = 0.2
-    trainer = _ArcTrainer(stage.model, Supervised(), stage.views)
+    trainer = ArcTrainer(stage.model, Supervised(), stage.views)
     lessons = keep_trainable([*map(Lesson.from_tree, trees)])
     dev = read_ewt(varied.held_out("en_ewt", "dev")[::3])
     stage.run(trainer, lessons, 5, Schedule([0.002], nodes=1000, dropout=0.15), dev)
@@ -102,15 +101,3 @@ class _LabelTrainer(Trainer):
         loss = measure_labels(network, vectors, chart, chart.best(), table.to(drawn[0].device))
         loss.backward()
         return Health(loss.item(), 0, 0, 0)
-
-
-class _ArcTrainer(Trainer):
-    """Trains the arcs alone, and so fills no chart."""
-
-    def learn_from(self, lessons: Sequence[Lesson], drawn: list[Tensor], drop: float) -> Health:
-        network = self.model.network
-        tokens = network.shared.read_tokens([x.sentence for x in lessons], drawn[0], drop)
-        head = cast(ArcHead, network.heads["arcs"])
-        loss = head.measure(tokens, [x.tree.arcs for x in lessons if x.tree and x.tree.arcs])
-        (loss / len(tokens)).backward()
-        return Health(loss.item() / len(tokens), 0, 0, 0)

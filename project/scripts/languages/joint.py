@@ -11,7 +11,7 @@ from spacy_parserker.model.heads.arcs import list_relations
 from spacy_parserker.treebanks.conllu import find_unstated
 from spacy_parserker.trees.tree import Tree
 
-from ..second_stage import Replaying, SecondStage, relearn_labels
+from ..second_stage import ArcTrainer, Replaying, SecondStage, relearn_labels
 from .tokenizing import over_spacy_tokens
 from .ud import LANGUAGES, VARIED, Treebanks, Varied, over_words
 
@@ -29,16 +29,31 @@ SUBTYPES = {
 
 def learn_languages(stage: SecondStage, treebanks: Treebanks, varied: Varied) -> list[Tree]:
     """Train, and give held-out trees to calibrate on."""
-    model, rng = stage.model, Random(stage.seed)
-    trees = [x for lang, own in _gather(treebanks, varied).items() for x in _draw(lang, own, rng)]
+    model, trees = stage.model, _draw_all(treebanks, varied, stage.seed)
     lessons = keep_trainable([*map(Lesson.from_tree, trees)])
     relearn_labels(model.network, lessons, width=96)
     model.network.add_head("arcs", relations=list_relations(trees), layers=3)
     stage.tune(FROZEN_LAYERS, rank=16)
-    dev = [over_words(x) for name in VARIED for x in varied.held_out(name, "dev")[:24]]
+    dev = _read_dev(varied)
     trainer = Replaying(model, Supervised(), stage.views, rate_factor=0.5, times=2)
     stage.run(trainer, lessons, 1, Schedule([0.0018], nodes=720, dropout=0.1), dev[::5])
     return dev
+
+
+def finish_arcs(stage: SecondStage, treebanks: Treebanks, varied: Varied) -> None:
+    """The arcs alone learn on, over the finished encoder, with a new draw of the sentences."""
+    lessons = keep_trainable([*map(Lesson.from_tree, _draw_all(treebanks, varied, stage.seed + 1))])
+    trainer = ArcTrainer(stage.model, Supervised(), stage.views)
+    stage.run(trainer, lessons, 3, Schedule([0.0006], nodes=1400, dropout=0.25), _read_dev(varied))
+
+
+def _read_dev(varied: Varied) -> list[Tree]:
+    return [over_words(x) for name in VARIED for x in varied.held_out(name, "dev")[:24]]
+
+
+def _draw_all(treebanks: Treebanks, varied: Varied, seed: int) -> list[Tree]:
+    rng = Random(seed)
+    return [x for lang, own in _gather(treebanks, varied).items() for x in _draw(lang, own, rng)]
 
 
 def _gather(treebanks: Treebanks, varied: Varied) -> dict[str, list[list[str]]]:
