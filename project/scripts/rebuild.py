@@ -13,7 +13,7 @@ from .english.recipes import CALIBRATE_EVERY, train_large, train_small
 from .languages import recipes
 from .languages.joint import finish_arcs, learn_languages
 from .languages.ud import Treebanks, Varied
-from .second_stage import SecondStage
+from .second_stage import FOLDER, SecondStage
 from .stages import IMITATING, Stages, load_trained
 from .variables import CASED, ENCODER, Settings, Variables
 
@@ -69,9 +69,9 @@ def _rebuild_labelled(given: Variables, stages: Stages) -> None:
     course = SecondStage(name, model, given)
     if name == "xx_labelled":
         held_out = learn_languages(course, treebanks, varied)
-        model.export(WEIGHTS / name, half=True)
-        model = ParserModel.load(WEIGHTS / name)  # Its encoder is now frozen, just as it ships.
-        finish_arcs(SecondStage(name, model, given), treebanks, varied)
+        model.export(FOLDER / name, half=True)
+        model = ParserModel.load(FOLDER / name)  # Its encoder is now frozen, just as it ships.
+        finish_arcs(SecondStage(name, model, given), treebanks, varied, held_out)
     else:
         if name == "en_labelled":
             add_heads(course, english, varied)

@@ -34,21 +34,17 @@ def learn_languages(stage: SecondStage, treebanks: Treebanks, varied: Varied) ->
     relearn_labels(model.network, lessons, width=96)
     model.network.add_head("arcs", relations=list_relations(trees), layers=3)
     stage.tune(FROZEN_LAYERS, rank=16)
-    dev = _read_dev(varied)
+    dev = [over_words(x) for name in VARIED for x in varied.held_out(name, "dev")[:24]]
     trainer = Replaying(model, Supervised(), stage.views, rate_factor=0.5, times=2)
     stage.run(trainer, lessons, 1, Schedule([0.0018], nodes=720, dropout=0.1), dev[::5])
     return dev
 
 
-def finish_arcs(stage: SecondStage, treebanks: Treebanks, varied: Varied) -> None:
+def finish_arcs(stage: SecondStage, treebanks: Treebanks, varied: Varied, dev: list[Tree]) -> None:
     """The arcs alone learn on, over the finished encoder, with a new draw of the sentences."""
     lessons = keep_trainable([*map(Lesson.from_tree, _draw_all(treebanks, varied, stage.seed + 1))])
     trainer = ArcTrainer(stage.model, Supervised(), stage.views)
-    stage.run(trainer, lessons, 3, Schedule([0.0006], nodes=1400, dropout=0.25), _read_dev(varied))
-
-
-def _read_dev(varied: Varied) -> list[Tree]:
-    return [over_words(x) for name in VARIED for x in varied.held_out(name, "dev")[:24]]
+    stage.run(trainer, lessons, 3, Schedule([0.0006], nodes=1400, dropout=0.25), dev)
 
 
 def _draw_all(treebanks: Treebanks, varied: Varied, seed: int) -> list[Tree]:
